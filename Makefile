@@ -1,0 +1,32 @@
+PYTHON ?= python3
+# An index to take torch from, such as PyTorch's own for a CPU-only build.
+TORCH_INDEX ?=
+RUNS ?= runs
+BIN := .venv/bin
+
+.PHONY: run test lint install ui
+
+run: install
+	$(BIN)/tenfold run -m dataset=mutag budget=quick runs_dir="$(RUNS)" \
+		model=sp,gr,wl,baseline,gin,graphsage,dgcnn,diffpool,rwnn,wlhn
+
+test: install
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+ui: install
+	cd "$(RUNS)" && MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI= MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false \
+		"$(CURDIR)/$(BIN)/mlflow" ui --backend-store-uri sqlite:///mlflow.db --host 127.0.0.1 --workers 1
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q torch==2.13.0 $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+about: the whole grid and all its epochs

@@ -1,0 +1,17 @@
+# Every top-level override, with its default.
+
+# What a cell is. The first four each name a file in the folder of the same name.
+dataset: null
+model: null
+budget: paper
+protocol: errica
+seed: 0
+name: null # a label for the row, in place of the model and its changed keys
+
+# Where and how it runs.
+runs_dir: runs
+workers: null # one per usable core; 0 works in the calling process
+device: auto # or cpu, or cuda
+compile: auto # or true, or false
+executor: local
+tracking: mlflow # or none

@@ -1,0 +1,37 @@
+# 108 candidates; 72 on ENZYMES; 24 on the REDDIT sets and COLLAB.
+about: structure-agnostic; a molecular fingerprint on labels alone, deep multisets otherwise
+source: Errica et al. (2020)
+learner: neural
+network:
+  _target_: tenfold.models.baselines.DeepMultisets
+max_epochs: 5000
+patience: 500
+grid:
+  batch_size: [32, 128]
+  network: {width: [32, 128, 256]}
+  lr: [1e-6, 1e-3, 0.1]
+  weight_decay: [1e-4, 1e-3, 1e-2]
+  stop: [accuracy, loss]
+budgets:
+  standard: {batch_size: [32], network: {width: [32, 128]}, lr: [1e-3], weight_decay: [1e-4, 1e-2]}
+  quick: {batch_size: [32], network: {width: [32]}, lr: [1e-2], weight_decay: [1e-4]}
+cases:
+  - when: {features: [labels]}
+    network: {_target_: tenfold.models.baselines.MolecularFingerprint, rectify_logits: false}
+  - when: {dataset: [enzymes]}
+    batch_size: 32
+    grid:
+      network: {width: [32, 64, 128, 256]}
+      lr: [1e-5, 1e-4, 1e-3]
+      weight_decay: [1e-2, 1e-4, 1e-5]
+      stop: [accuracy, loss]
+  - when: {dataset: [imdb-binary, imdb-multi]}
+    max_epochs: 3000
+  - when: {dataset: [reddit-binary, reddit-multi-5k, reddit-multi-12k, collab]}
+    batch_size: 32
+    max_epochs: 3000
+    grid:
+      network: {width: [32, 128]}
+      lr: [1e-3, 0.1]
+      weight_decay: [1e-4, 1e-3, 1e-2]
+      stop: [accuracy, loss]

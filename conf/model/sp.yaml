@@ -1,0 +1,9 @@
+about: shortest-path kernel
+source: Borgwardt and Kriegel (2005)
+learner: svm
+kernel:
+  _target_: tenfold.models.sp.ShortestPath
+grid:
+  C: [1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0, 1000.0]
+budgets:
+  quick: {C: [10.0, 1000.0]}

@@ -1,0 +1,1 @@
+"""From YAML to planned cells, and the functions that `import tenfold` offers."""

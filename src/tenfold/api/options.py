@@ -1,0 +1,95 @@
+"""The arguments of a sweep, and their expansion into one request per cell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from tenfold.api.catalog import Catalog
+from tenfold.core.errors import ConfigError, require_choice, require_integer, unknown
+from tenfold.core.nested import Tree, flatten, spell
+
+Names = str | Sequence[str] | None
+CELL_GROUPS = ("dataset", "model", "budget", "protocol")
+
+
+class Options(TypedDict, total=False):
+    """Keyword arguments of `run`. Those left out have the values in `conf/config.yaml`."""
+
+    budget: str
+    overrides: Mapping[str, Any] | Sequence[Mapping[str, Any]]  # dotted keys; a list gives a variant each
+    config_dir: str | Path | None
+    name: str
+    seed: int
+    runs_dir: str | Path
+    workers: int
+    device: Literal["auto", "cpu", "cuda"]
+    compile: Literal["auto"] | bool
+    executor: Literal["local"]
+    tracking: Literal["mlflow", "none"]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Where and how a sweep runs. None of it is part of what a cell is."""
+
+    runs_dir: str
+    workers: int | None
+    device: str
+    compile: str
+    executor: str
+    tracking: str
+
+    def __post_init__(self) -> None:
+        if self.workers is not None:
+            require_integer("workers", self.workers, least=0)
+        require_choice("device", self.device, ["auto", "cpu", "cuda"])
+        require_choice("compile", self.compile, ["auto", "true", "false"])
+        require_choice("executor", self.executor, ["local"])
+        require_choice("tracking", self.tracking, ["mlflow", "none"])
+
+
+@dataclass(frozen=True)
+class Sweep:
+    catalog: Catalog
+    setup: Setup
+    requests: list[Tree]  # for each cell, its overrides, as on the command line
+
+
+def expand(dataset: Names, model: Names, options: Options) -> Sweep:
+    given: Tree = dict(options)
+    catalog = Catalog(given.pop("config_dir", None))
+    overrides = given.pop("overrides", None) or {}
+    variants = [overrides] if isinstance(overrides, Mapping) else overrides
+    requests = [
+        _plain(given | picked_dataset | picked_model | flatten(variant))
+        for picked_dataset, picked_model, variant in product(
+            _picks("dataset", dataset), _picks("model", model), variants
+        )
+    ]
+
+    defaults = catalog.defaults()
+    for key in {key for request in requests for key in request}:
+        if key not in defaults and key.partition(".")[0] not in CELL_GROUPS:
+            raise unknown("key", key, defaults)
+
+    setup: Tree = {}
+    for key in Setup.__dataclass_fields__:
+        setup[key], *others = [request.pop(key, defaults[key]) for request in requests]
+        if any(other != setup[key] for other in others):
+            raise ConfigError(f"{key} applies to the whole command and cannot be swept. Give it one value.")
+    return Sweep(catalog, Setup(**setup | {key: spell(setup[key]) for key in ("compile", "runs_dir")}), requests)
+
+
+def _picks(group: str, names: Names) -> list[Tree]:
+    return [{group: name} for name in ([names] if isinstance(names, str) else names)] if names else [{}]
+
+
+def _plain(value: Any) -> Any:
+    """As JSON would hold it: paths become text, tuples lists, and NumPy's numbers Python's."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,1 @@
+"""Packed graphs, tasks, folds, trials, metrics, seeds and errors. NumPy only."""

@@ -1,0 +1,56 @@
+"""A trial asks for one fit; an outcome answers it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tenfold.core.digest import derive_seed, digest
+from tenfold.core.nested import Tree
+from tenfold.core.task import Labelled
+
+STOPPING_KEYS = ("stop", "patience", "max_epochs")
+
+
+def without_stopping(candidate: Tree) -> Tree:
+    """What decides the course of a training, as opposed to where it ends."""
+    return {key: value for key, value in candidate.items() if key not in STOPPING_KEYS}
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    candidate: Tree  # every parameter of the learner and its model
+    seed: int
+    train: Labelled
+    valid: Labelled | None = None
+    predict: np.ndarray | None = None  # graphs whose labels the learner never gets
+
+    def _parts(self) -> tuple[object, ...]:
+        return self.seed, self.train.fingerprint, self.valid.fingerprint if self.valid else None, self.predict
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.candidate, *self._parts())
+
+    @property
+    def course(self) -> str:
+        """Equal for trials that are one training, stopped in different ways."""
+        return digest(without_stopping(self.candidate), *self._parts())
+
+
+def trial_seed(seed: int, fold: int, repeat: int, candidate: Tree) -> int:
+    return derive_seed(seed, fold, repeat, without_stopping(candidate))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    score: float | None  # on the validation graphs, at the best epoch
+    predictions: np.ndarray | None = None  # [graphs, classes]; the largest entry is the answer
+    best_epoch: int | None = None  # counted from 1
+    curve: dict[str, list[float]] = field(default_factory=dict)  # one value per epoch
+    diverged: bool = False  # the loss stopped being finite
+    converged: bool = True  # false if a solver hit its iteration cap
+    seconds: float = 0.0  # this trial's share of the work
+    device: str = "cpu"
+    mode: str = "eager"  # or compiled, or stacked
+    versions: dict[str, str] = field(default_factory=dict)
+    key: str = ""  # its name in the record

@@ -1,0 +1,1 @@
+"""Readers, features, fold files and downloads."""

@@ -1,0 +1,1 @@
+"""Fitting: the SVM over Gram matrices, and the neural trainer."""

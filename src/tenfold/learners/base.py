@@ -1,0 +1,74 @@
+"""What the runner and the protocols know of a learner."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, Protocol, TypeVar
+
+from tenfold.core.errors import ConfigError, one_line, unknown
+from tenfold.core.nested import Tree
+from tenfold.core.targets import build, check_arguments
+from tenfold.core.task import Problem
+from tenfold.core.trials import Outcome, Trial
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """What a run may use."""
+
+    device: str = "cpu"  # or cuda
+    compile: str = "false"  # or true, or auto
+
+
+@dataclass(frozen=True)
+class Job:
+    """Trials that one worker does together, because they share work."""
+
+    trials: list[Trial]
+    cost: float  # roughly in seconds; it orders the work and never changes a result
+    on_gpu: bool = False
+
+
+class Learner(Protocol):
+    """Made once per cell, as `Learner(problem, candidates, hardware)`, which refuses what cannot work.
+
+    It sees every graph, but labels only through the trials that it is given.
+    """
+
+    stops_early: bool
+    reads: str | None  # the field of `Graphs` that its models take as node input
+
+    def jobs(self, trials: Sequence[Trial]) -> list[Job]:
+        """Divide `trials` among jobs. A trial's outcome never depends on its company."""
+
+    def fit(self, trials: Sequence[Trial]) -> list[Outcome]:
+        """Do one job, in a worker."""
+
+
+class LearnerType(Protocol):
+    stops_early: bool
+
+    def __call__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> Learner: ...
+
+
+def parse(schema: type[T], values: Mapping[str, Any], prefix: str) -> T:
+    """The dataclass `schema` from config values, refusing keys that it lacks."""
+    known = {field.name: field for field in fields(schema)}  # type: ignore[arg-type]
+    for key in values.keys() - known.keys():
+        raise unknown("key", key, known, prefix)
+    for name, field in known.items():
+        if name not in values and field.default is MISSING and field.default_factory is MISSING:
+            raise ConfigError(f"{prefix}{name} is not set. Give it a value, or a list of values under `grid`.")
+    return schema(**values)
+
+
+def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:
+    """Build a config's object while planning, so that bad arguments stop the run before it starts."""
+    check_arguments(key, spec)
+    try:
+        return build(spec, *args, **offered)
+    except ConfigError as error:
+        raise ConfigError(f"{key}: {error}") from error
+    except Exception as error:  # the user's constructor may raise anything
+        raise ConfigError(f"Cannot build {key} from {spec} ({one_line(error)}). Check its values.") from error

@@ -1,0 +1,1 @@
+"""The mathematics: one paper per file, with no config, device or training loop."""

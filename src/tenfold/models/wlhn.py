@@ -1,0 +1,72 @@
+"""WLHN, the Weisfeiler-Leman hyperbolic network: Nikolentzos, Chatzianastasis and Vazirgiannis (2023)."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from tenfold.core.errors import require_number
+from tenfold.models.batch import Batch
+from tenfold.models.layers import BatchNorm, Dropout, closed_sum, pool_sum
+from tenfold.models.poincare import invert, log0, mirror, norm, project
+
+
+def lay_out(history: Sequence[Tensor], tau: float) -> list[Tensor]:
+    """DiffHypCon: from h⁰…hᵀ ≥ 0 to points z⁰…zᵀ of the ball, each τ from the last and heading outwards."""
+    children = [h * (math.tanh(tau / 2) / norm(h)) for h in history]
+    backwards = torch.full_like(history[0][:1], -(history[0].shape[1] ** -0.5))
+    z = [torch.zeros_like(children[0]), children[0]]
+    for child in children[1:]:
+        grandparent = invert(z[-2], z[-1])  # as the parent sees it
+        aligned = mirror(child, backwards, grandparent / norm(grandparent))
+        z.append(project(invert(aligned, z[-1])))
+    return z[1:]
+
+
+class WLLayer(nn.Module):
+    """h_v ← MLP(h_v + Σ_{u∈N(v)} h_u), with MLP = Lin → ReLU → BN → Lin → ReLU."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.first, self.norm, self.second = nn.Linear(width, width), BatchNorm(width), nn.Linear(width, width)
+
+    def forward(self, h: Tensor, batch: Batch) -> Tensor:
+        return self.second(self.norm(self.first(closed_sum(h, batch)).relu(), batch.node_mask)).relu()
+
+
+class WLHN(nn.Module):
+    """logits = MLP(Σ_v log₀(zᵀ_v)), where z lays the tree of WL colours out in the Poincaré ball.
+
+    `train_encoder=False` lets no gradient through to the layers, as in the authors' code.
+    """
+
+    def __init__(
+        self,
+        d_in: int,
+        d_out: int,
+        *,
+        width: int,
+        depth: int,
+        tau: float = 1.0,
+        dropout: float = 0.2,
+        train_encoder: bool = True,
+    ) -> None:
+        super().__init__()
+        require_number("tau", tau)
+        self.tau, self.train_encoder = tau, train_encoder
+        self.embed = nn.Linear(d_in, width)
+        self.layers = nn.ModuleList(WLLayer(width) for _ in range(depth))
+        self.head = nn.Sequential(
+            *(nn.Linear(width, 128), nn.ReLU(), Dropout(dropout)),
+            *(nn.Linear(128, 64), nn.ReLU(), Dropout(dropout)),
+            nn.Linear(64, d_out),
+        )
+
+    def forward(self, batch: Batch) -> Tensor:
+        history = [self.embed(batch.x).relu()]
+        for layer in self.layers:
+            history.append(layer(history[-1], batch))
+        if not self.train_encoder:
+            history = [h.detach() for h in history]
+        return self.head(pool_sum(log0(lay_out(history, self.tau)[-1]), batch))

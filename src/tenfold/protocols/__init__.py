@@ -1,0 +1,1 @@
+"""A page each: who trains on what, and what is selected."""

@@ -1,0 +1,91 @@
+"""A cell: one model on one dataset."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from statistics import fmean, pstdev
+from typing import Any, Literal
+
+from tenfold.core.digest import digest
+from tenfold.core.nested import label
+
+Status = Literal["complete", "incomplete", "OOR"]
+
+
+@dataclass(frozen=True)
+class FoldResult:
+    score: float  # the mean of `runs`
+    runs: list[float]  # the test score of each final run
+    validation: float  # the winner's score in the selection
+    selected: dict[str, Any]  # the winner's values of the searched parameters
+    trials: list[str]  # the final runs' keys in the record
+    train_size: int  # the whole outer training part
+    test_size: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    """The result of one model on one dataset. Only a complete cell has scores."""
+
+    id: str
+    dataset: str
+    model: str
+    name: str = ""  # the row's name, if the user chose one
+    budget: str
+    metric: str
+    status: Status = "incomplete"
+    folds: list[FoldResult] = field(default_factory=list, repr=False)
+    notes: list[str] = field(default_factory=list, repr=False)  # failures, and what else a reader should know
+
+    # The overrides that set this cell apart from the plain configs.
+    model_changes: dict[str, Any] = field(default_factory=dict)
+    dataset_changes: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)  # of the seed, the budget and the protocol
+
+    protocol: str = field(repr=False)
+    learner: str = field(repr=False)
+    inputs: str = field(repr=False)  # what the model saw of each node
+    fold_origin: str = field(repr=False)
+    majority: float = field(repr=False)
+    candidates: int = field(repr=False)
+    fingerprints: dict[str, str] = field(repr=False)  # of the data, the folds, the code and the search
+    config: dict[str, Any] = field(repr=False)  # resolved
+    overrides: dict[str, Any] = field(repr=False)  # what computes it again
+    config_dir: str | None = field(default=None, repr=False)
+    versions: dict[str, str] = field(repr=False)
+    trials: int = field(default=0, repr=False)
+    seconds: float = field(default=0.0, repr=False)  # summed over its trials
+    updated: str = field(default="", repr=False)  # when a run last asked for it
+
+    @property
+    def variant(self) -> str:
+        """Empty for the model as its YAML has it."""
+        return self.name or label(self.model_changes)
+
+    @property
+    def row(self) -> str:
+        return self.name or (f"{self.model} ({self.variant})" if self.variant else self.model)
+
+    @property
+    def column(self) -> str:
+        shown = {key: value for key, value in self.dataset_changes.items() if key not in ("name", "path")}
+        if "folds" in shown:
+            shown["folds"] = PurePath(shown["folds"]).name
+        return f"{self.dataset} ({label(shown)})" if shown else self.dataset
+
+    @property
+    def slot(self) -> str:
+        """Equal for cells that one command yields before and after its code, grid or data changes."""
+        return digest(self.dataset, self.dataset_changes, self.model, self.variant, self.budget, self.settings)
+
+    @property
+    def scores(self) -> list[float]:
+        return [fold.score for fold in self.folds]
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(self.scores) if self.status == "complete" else None
+
+    @property
+    def std(self) -> float | None:
+        """Over folds, with ddof = 0."""
+        return pstdev(self.scores) if self.status == "complete" else None

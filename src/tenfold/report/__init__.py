@@ -1,0 +1,1 @@
+"""Tables, statistics, plots and the MLflow mirror. Never imports torch."""

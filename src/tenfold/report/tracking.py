@@ -1,0 +1,139 @@
+"""MLflow as a mirror of the record: a run per cell, with its folds beneath it."""
+
+import logging
+import os
+import re
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from queue import SimpleQueue
+from typing import Any, Self
+from urllib.parse import quote
+
+from filelock import FileLock
+
+from tenfold.core.digest import digest
+from tenfold.core.errors import DataError, one_line
+from tenfold.core.nested import flatten, spell
+from tenfold.record.cell import Cell
+from tenfold.record.store import Record
+
+log = logging.getLogger(__name__)
+CELL_TAG, STATE_TAG = "tenfold.cell", "tenfold.state"
+# MLflow reads these as it is imported. The first two keep it from calling out.
+ENVIRONMENT = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    "MLFLOW_LOGGING_LEVEL": "ERROR",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
+}
+
+
+class Mirror:
+    def __init__(self, record: Record) -> None:
+        for name, value in ENVIRONMENT.items():
+            os.environ.setdefault(name, value)
+        from mlflow import MlflowClient
+
+        server = os.environ.get("MLFLOW_TRACKING_URI")
+        name = os.environ.get("MLFLOW_EXPERIMENT_NAME", "tenfold")
+        # Two processes that create one SQLite store at once can ruin it.
+        self.lock = FileLock(record.folder / ".mlflow.lock")
+        with self.lock:
+            self.client = MlflowClient(server or f"sqlite:///{quote((record.folder / 'mlflow.db').as_posix(), '/:')}")
+            if (experiment := self.client.get_experiment_by_name(name)) is None:
+                artifacts = None if server else (record.folder / "mlartifacts").as_uri()
+                self.experiment = self.client.create_experiment(name, artifacts)
+            else:
+                self.experiment = experiment.experiment_id
+                if experiment.lifecycle_stage == "deleted":
+                    self.client.restore_experiment(self.experiment)
+
+    def put(self, cell: Cell) -> bool:
+        """Log `cell` in place of any outdated or half-written copy. Was there anything to do?"""
+        state = digest(cell.status, [asdict(fold) for fold in cell.folds], cell.notes)
+        with self.lock:
+            runs = self.client.search_runs([self.experiment], f"tags.`{CELL_TAG}` = '{cell.id}'")
+            if len(runs) == 1 + len(cell.folds) and any(run.data.tags.get(STATE_TAG) == state for run in runs):
+                return False
+            for run in runs:
+                self.client.delete_run(run.info.run_id)
+            parent = self._log_cell(cell)
+            self.client.set_terminated(parent, "FINISHED" if cell.status == "complete" else "FAILED")
+            self.client.set_tag(parent, STATE_TAG, state)  # last, so that it vouches for the rest
+        return True
+
+    def _log_cell(self, cell: Cell) -> str:
+        names = ("dataset", "model", "variant", "budget", "protocol", "inputs", "fold_origin", "candidates")
+        candidates = [flatten(candidate) for candidate in cell.config["model"]["candidates"]]
+        tried = {key: list(dict.fromkeys(spell(c.get(key)) for c in candidates)) for c in candidates for key in c}
+        parameters = {name: getattr(cell, name) for name in names} | cell.overrides | {"seed": cell.config["seed"]}
+        parameters |= {f"model.{key}": " | ".join(values) for key, values in tried.items()}
+        scores = {cell.metric: cell.mean, f"{cell.metric}_std": cell.std, "seconds": cell.seconds} if cell.folds else {}
+        tags = {CELL_TAG: cell.id, "status": cell.status, "mlflow.note.content": "\n".join(cell.notes)[:4000]}
+        tags |= flatten({"version": cell.versions, "fingerprint": cell.fingerprints})
+        parent = self._log_run(f"{cell.row} on {cell.column}", tags, parameters | {"dataset": cell.dataset}, scores)
+        self.client.log_dict(parent, cell.config, "config.yaml")
+
+        for number, fold in enumerate(cell.folds, start=1):
+            scores = {cell.metric: fold.score, f"validation_{cell.metric}": fold.validation}
+            scores |= {f"run_{n}_{cell.metric}": score for n, score in enumerate(fold.runs, start=1)}
+            selected = {"fold": number, **flatten(fold.selected, "model.")}
+            child = self._log_run(f"fold {number}", {CELL_TAG: cell.id, "mlflow.parentRunId": parent}, selected, scores)
+            self.client.set_terminated(child)
+        return parent
+
+    def _log_run(
+        self, name: str, tags: dict[str, str], parameters: Mapping[str, Any], scores: Mapping[str, Any]
+    ) -> str:
+        from mlflow.entities import Metric, Param
+
+        run: str = self.client.create_run(self.experiment, tags=tags, run_name=name[:250]).info.run_id
+        now = int(time.time() * 1000)
+        self.client.log_batch(
+            run,
+            metrics=[Metric(key, value, now, 0) for key, value in scores.items()],
+            params=[Param(re.sub(r"[^\w\-./ ]", "_", key), spell(value)[:6000]) for key, value in parameters.items()],
+        )
+        return run
+
+
+def sync_cells(record: Record, cells: Sequence[Cell]) -> int:
+    try:
+        mirror = Mirror(record)
+        return sum(mirror.put(cell) for cell in cells)
+    except Exception as error:  # MLflow passes on the errors of its HTTP client, database and file system
+        raise DataError(
+            f"MLflow was not updated ({one_line(error)}). Check MLFLOW_TRACKING_URI, then run `tenfold sync`."
+        ) from error
+
+
+class BackgroundMirror:
+    """Mirrors cells from a thread, so that MLflow delays no worker and its faults cost no result."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.cells: SimpleQueue[Cell | None] = SimpleQueue()
+        self.thread = threading.Thread(target=self._work, daemon=True)
+
+    def __enter__(self) -> Self:
+        self.thread.start()
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self.cells.put(None)
+        if error is None:
+            self.thread.join()
+
+    def add(self, cell: Cell) -> None:
+        self.cells.put(cell)
+
+    def _work(self) -> None:
+        try:
+            for cell in iter(self.cells.get, None):
+                sync_cells(self.record, [cell])
+        except DataError as error:
+            log.warning("%s The results are safe in %s.", error, self.record.folder)

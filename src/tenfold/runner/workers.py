@@ -1,0 +1,148 @@
+"""Worker processes: spawned, single-threaded, and kept warm from one job to the next."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection, wait
+
+from threadpoolctl import threadpool_limits
+
+from tenfold.core.errors import ConfigError, one_line
+from tenfold.core.source import fingerprint_modules, versions
+from tenfold.core.trials import Outcome, Trial
+from tenfold.learners.base import Learner
+
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_loaded_code: dict[tuple[str, ...], str] = {}  # each set of modules, as this process first met it
+
+
+@dataclass(frozen=True)
+class Order:
+    learner: Learner
+    trials: Sequence[Trial]
+    code: dict[tuple[str, ...], str]  # the modules behind the trials, and their fingerprint when planned
+
+
+@dataclass(frozen=True)
+class Failure:
+    summary: str
+    traceback: str
+
+
+Result = list[Outcome] | Failure
+
+
+def perform(order: Order) -> Result:
+    try:
+        for modules, planned in order.code.items():
+            if modules not in _loaded_code:
+                _loaded_code[modules] = fingerprint_modules(modules)
+            if _loaded_code[modules] != planned:
+                raise RuntimeError("the model's code changed after it was loaded; start the run again")
+        start = time.perf_counter()
+        outcomes = order.learner.fit(order.trials)
+        share = (time.perf_counter() - start) / len(outcomes)
+        return [replace(outcome, seconds=round(share, 4), versions=versions()) for outcome in outcomes]
+    except Exception as error:  # whatever a model raises costs its own trials and no others
+        return Failure(one_line(error), traceback.format_exc())
+
+
+class Worker:
+    """One process, started by its first order and again after a crash."""
+
+    def __init__(self, gpu: int | None = None) -> None:
+        self.gpu = gpu
+        self.process: multiprocessing.process.BaseProcess | None = None
+        self.connection: Connection
+
+    def send(self, order: Order) -> None:
+        if not (self.process and self.process.is_alive()):
+            self.start()
+        if not self.ready:
+            self._await_start()
+        self.connection.send(order)
+
+    def start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self.gpu))
+        process.start()
+        self.process, self.ready = process, False
+        theirs.close()
+
+    def _await_start(self) -> None:
+        try:
+            self.ready = self.connection.recv()
+        except (EOFError, OSError) as error:
+            raise ConfigError(
+                "A worker process could not start. In a script, call tenfold under "
+                "`if __name__ == '__main__':`, or set workers=0."
+            ) from error
+
+    def receive(self) -> Result:
+        try:
+            result: Result = self.connection.recv()
+        except (EOFError, OSError):
+            assert self.process
+            self.process.join()
+            summary = f"the worker died with exit code {self.process.exitcode}, perhaps for lack of memory"
+            return Failure(summary, summary)
+        return result
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.join()
+            self.connection.close()
+
+
+class InlineWorker(Worker):
+    """Works in the calling process, where a debugger can reach the model."""
+
+    def send(self, order: Order) -> None:
+        self.order = order
+
+    def start(self) -> None:
+        pass
+
+    def receive(self) -> Result:
+        with threadpool_limits(1):
+            return perform(self.order)
+
+
+def finished(busy: Sequence[Worker], timeout: float) -> list[Worker]:
+    """Those of `busy` whose result can be received, waiting up to `timeout` seconds for one."""
+    if inline := [worker for worker in busy if isinstance(worker, InlineWorker)]:
+        return list(inline)
+    ready = wait([worker.connection for worker in busy], timeout)
+    return [worker for worker in busy if worker.connection in ready]
+
+
+def _serve(connection: Connection, gpu: int | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    os.dup2(2, 1)  # standard output is for results, whatever a model prints
+    # One thread each: faster than sharing cores, and sums come out the same on any number of them.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    threadpool_limits(1)
+    if gpu is not None:
+        import torch
+
+        torch.cuda.set_device(gpu)
+    try:
+        connection.send(True)
+        while True:
+            connection.send(perform(connection.recv()))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
