@@ -79,7 +79,8 @@ def expand(dataset: Names, model: Names, options: Options) -> Sweep:
         setup[key], *others = [request.pop(key, defaults[key]) for request in requests]
         if any(other != setup[key] for other in others):
             raise ConfigError(f"{key} applies to the whole command and cannot be swept. Give it one value.")
-    return Sweep(catalog, Setup(**setup | {key: spell(setup[key]) for key in ("compile", "runs_dir")}), requests)
+    setup["compile"] = spell(setup["compile"])
+    return Sweep(catalog, Setup(**setup), requests)
 
 
 def _picks(group: str, names: Names) -> list[Tree]:

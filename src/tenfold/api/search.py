@@ -30,7 +30,7 @@ class Budget:
 
 
 def apply_cases(model: Tree, facts: Mapping[str, str]) -> Tree:
-    """Lay each of `cases` whose `when` fits the `facts` over the model. A case's grid or budgets replace the model's."""
+    """Lay each of `cases` whose `when` fits the `facts` over the model. Its grid or budgets replace the model's."""
     for case in model.get("cases", []):
         if not isinstance(case, Mapping) or not isinstance(case.get("when"), Mapping):
             raise ConfigError("Each of model.cases needs a condition, such as `when: {dataset: [dd, nci1]}`.")

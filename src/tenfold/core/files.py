@@ -23,7 +23,7 @@ def staged(path: Path) -> Iterator[Path]:
     try:
         yield draft
         try:
-            os.replace(draft, path)
+            draft.replace(path)
         except OSError:
             # Folders are named by their content, so whoever got there first wrote the same.
             if not (draft.is_dir() and path.is_dir()):

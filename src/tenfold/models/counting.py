@@ -14,14 +14,14 @@ DENSE_COLUMNS = 2048  # at a time
 
 
 class Counts(NamedTuple):
-    """Graph `graph[i]` holds `pattern[i]`, `count[i]` times. Repeated entries add up.
+    """Graph `graph[i]` holds `pattern[i]`, `times[i]` times. Repeated entries add up.
 
     A pattern's name depends on the pattern alone, so a graph's counts never depend on the other graphs.
     """
 
     graph: np.ndarray
     pattern: np.ndarray
-    count: np.ndarray
+    times: np.ndarray
 
 
 class CountingKernel(ABC):
@@ -32,7 +32,7 @@ class CountingKernel(ABC):
         """[graphs, the patterns that occur]"""
         counts = self.count(graphs)
         patterns, column = np.unique(counts.pattern, return_inverse=True)
-        entries = counts.count.astype(np.float64), (counts.graph, column)
+        entries = counts.times.astype(np.float64), (counts.graph, column)
         return sparse.csc_array(entries, shape=(len(graphs), len(patterns)))
 
     def gram(self, graphs: Graphs) -> np.ndarray:

@@ -24,7 +24,7 @@ def _count_paths(
     node_ptr: np.ndarray, ptr: np.ndarray, neighbours: np.ndarray, kinds: np.ndarray, kind_count: int
 ) -> np.ndarray:
     """Rows of (graph, kind of u, kind of v, distance, count), from a breadth-first search per node."""
-    found = []
+    found = [(0, 0, 0, 0, 0)]  # gives the list its type
     local_kind = np.zeros(kind_count, np.int64)
     for graph in range(len(node_ptr) - 1):
         first, last = node_ptr[graph], node_ptr[graph + 1]
@@ -36,16 +36,17 @@ def _count_paths(
         for start_kind in range(len(own_kinds)):
             farthest = 0
             for source in np.flatnonzero(kind == start_kind):
-                reached = _search(source, ptr[first : last + 1], neighbours, distance, queue)
+                reached = _search(int(source), ptr[first : last + 1], neighbours, distance, queue)
                 for node in queue[1:reached]:
                     tally[distance[node], kind[node]] += 1
                 farthest = max(farthest, distance[queue[reached - 1]])
             for length in range(1, farthest + 1):
                 for end_kind in range(len(own_kinds)):
-                    if count := tally[length, end_kind]:
+                    count = tally[length, end_kind]
+                    if count > 0:
                         found.append((graph, own_kinds[start_kind], own_kinds[end_kind], length, count))
             tally[: farthest + 1] = 0
-    return np.array(found, np.int64).reshape(-1, 5)
+    return np.array(found)[1:]
 
 
 @njit(cache=True)

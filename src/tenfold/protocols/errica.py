@@ -38,16 +38,15 @@ class Errica:
             train, valid = task.labelled(fold.train), task.labelled(fold.valid)
             return [Trial(candidate, trial_seed(seed, number, 0, candidate), train, valid) for candidate in candidates]
 
-        def holdout(number: int, fold: Fold, repeat: int) -> tuple[np.ndarray, ...]:
-            if not stops_early:
-                return (fold.known,)
-            if self.final_holdout == "selection":
-                return fold.train, fold.valid
-            return stratified_holdout(fold.known, task.y[fold.known], derive_seed("holdout", seed, number, repeat))
-
         def final(number: int, fold: Fold, winner: Tree, repeat: int) -> Trial:
-            parts = map(task.labelled, holdout(number, fold, repeat))
-            return Trial(winner, trial_seed(seed, number, repeat, winner), *parts, predict=fold.test)  # type: ignore[misc]
+            run_seed = trial_seed(seed, number, repeat, winner)
+            if not stops_early:
+                return Trial(winner, run_seed, task.labelled(fold.known), predict=fold.test)
+            train, valid = fold.train, fold.valid
+            if self.final_holdout == "fresh":
+                holdout_seed = derive_seed("holdout", seed, number, repeat)
+                train, valid = stratified_holdout(fold.known, task.y[fold.known], holdout_seed)
+            return Trial(winner, run_seed, task.labelled(train), task.labelled(valid), predict=fold.test)
 
         tried = yield [selection(number, fold) for number, fold in enumerate(folds)]
         winners = [_best(outcomes, task.metric.sign, number) for number, outcomes in enumerate(tried)]

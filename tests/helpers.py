@@ -1,0 +1,130 @@
+"""Small datasets and models for the tests."""
+
+import json
+import socket
+import textwrap
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+import tenfold
+from tenfold.api.options import expand
+from tenfold.api.planning import plan_cells
+from tenfold.core.graphs import pack
+from tenfold.data.dataset import DatasetSpec, load_dataset
+from tenfold.learners.base import Hardware
+from tenfold.record.store import Record
+
+
+def toy_graphs(count, seed=0):
+    """Random graphs with three node labels. Those of class 1 are denser."""
+    random = np.random.RandomState(seed)
+    y = np.arange(count) % 2
+    graphs = [nx.gnp_random_graph(random.randint(6, 24), 0.2 + 0.15 * label, seed=random) for label in y]
+    for graph in graphs:
+        nx.set_node_attributes(graph, {node: int(random.randint(3)) for node in graph}, "label")
+    return graphs, y
+
+
+def labelled(graph, labels=None):
+    nx.set_node_attributes(graph, dict(zip(graph, labels or [0] * len(graph), strict=True)), "label")
+    return graph
+
+
+def packed(graphs, x=None):
+    """NetworkX graphs on the nodes 0…n−1, with one-hot labels as features unless `x` is given."""
+    sizes = np.array([len(graph) for graph in graphs])
+    starts = np.cumsum(sizes) - sizes
+    pairs = [(u + start, v + start) for graph, start in zip(graphs, starts, strict=True) for u, v in graph.edges]
+    labels = np.array([graph.nodes[node].get("label", 0) for graph in graphs for node in sorted(graph)], int)
+    return pack(sizes, np.array(pairs, int).reshape(-1, 2), np.eye(8)[labels] if x is None else np.array(x), labels)
+
+
+def renumbered(graph, seed):
+    return nx.relabel_nodes(graph, dict(enumerate(np.random.RandomState(seed).permutation(len(graph)).tolist())))
+
+
+def write_tu(folder, graphs, y, name=None):
+    folder, lines, start = Path(folder), {"A": [], "graph_indicator": [], "node_labels": []}, 1
+    for number, graph in enumerate(graphs, start=1):
+        lines["graph_indicator"] += [number] * len(graph)
+        lines["node_labels"] += [graph.nodes[node].get("label", 0) for node in sorted(graph)]
+        lines["A"] += [f"{a + start}, {b + start}" for u, v in graph.edges for a, b in ((u, v), (v, u))]
+        start += len(graph)
+    folder.mkdir(parents=True, exist_ok=True)
+    for part, rows in (lines | {"graph_labels": y}).items():
+        (folder / f"{name or folder.name}_{part}.txt").write_text("".join(f"{row}\n" for row in rows))
+    return folder
+
+
+def write_folds(path, folds):
+    entries = [
+        {"test": f.test.tolist(), "model_selection": [{"train": f.train.tolist(), "validation": f.valid.tolist()}]}
+        for f in folds
+    ]
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(json.dumps(entries))
+    return str(path)
+
+
+def mutag():
+    return load_dataset(DatasetSpec(name="MUTAG"))
+
+
+def as_networkx(graphs):
+    found = []
+    for index in range(len(graphs)):
+        one = graphs.take([index])
+        graph = nx.empty_graph(int(one.sizes[0]))
+        graph.add_edges_from(one.edges.T.tolist())
+        found.append(labelled(graph, one.node_labels.tolist()))
+    return found
+
+
+def plan(model, dataset="mutag", **overrides):
+    (only,) = plan_cells(expand(dataset, model, {"overrides": overrides}), Hardware())
+    return only
+
+
+def run(model, overrides, **options):
+    """In this process, at the quick budget and without MLflow, unless `options` say otherwise."""
+    defaults = {"budget": "quick", "workers": 0, "tracking": "none", "device": "cpu"}
+    return tenfold.run(model=model, overrides=overrides, **defaults | options)
+
+
+def trial_files(runs="runs"):
+    """Each with its time of writing, so that a rewrite shows."""
+    return {path.name: path.stat().st_mtime_ns for path in Path(runs).glob("trials/*/*.json")}
+
+
+def predictions(fold, runs="runs"):
+    return np.stack([Record(runs).outcome(key).predictions for key in fold.trials])
+
+
+def user_model(name, source, yaml, folder="my_conf"):
+    """Write a model outside the package. `yaml` names its module as MODULE. Returns the module's path."""
+    module = Path(folder, f"{name}_{uuid.uuid4().hex}.py")
+    Path(folder, "model").mkdir(parents=True, exist_ok=True)
+    module.write_text(textwrap.dedent(source))
+    Path(folder, "model", f"{name}.yaml").write_text(textwrap.dedent(yaml).replace("MODULE", module.stem))
+    return module
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def float64():
+    import torch
+
+    torch.set_default_dtype(torch.float64)
+    try:
+        yield
+    finally:
+        torch.set_default_dtype(torch.float32)

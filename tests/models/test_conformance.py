@@ -1,0 +1,89 @@
+"""What every registered model must do. A YAML file enrols its model, and declares any exemption with a reason."""
+
+from functools import cache
+
+import networkx as nx
+import numpy as np
+import pytest
+from helpers import float64, labelled, packed, plan, renumbered, toy_graphs
+from numpy.testing import assert_allclose, assert_array_equal
+
+from tenfold.api.catalog import Catalog
+from tenfold.core.nested import flatten
+from tenfold.core.task import Task
+from tenfold.core.trials import Trial
+from tenfold.learners.base import Hardware
+from tenfold.learners.neural.batches import cut
+from tenfold.learners.neural.objective import loss_of
+from tenfold.learners.neural.recipe import Recipe
+
+GRAPHS, Y = toy_graphs(36)
+KNOWN, UNSEEN = [*GRAPHS[:30], labelled(nx.cycle_graph(30))], GRAPHS[30:]
+DEGENERATE = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(5))]
+# The first and last candidate of each grid, and the branches that neither takes.
+CASES = [(name, end, ()) for name in Catalog().files("model") for end in (0, -1)]
+CASES += [("graphsage", 0, (("model.network.aggregator", "max"),)), ("baseline", -1, (("dataset.features", "degree"),))]
+
+
+@pytest.fixture(params=CASES, ids=lambda case: "-".join(map(str, flatten({"": case[:2], **dict(case[2])}).values())))
+def case(request):
+    with float64():
+        yield request.param
+
+
+@cache
+def learner_and_candidate(case):
+    name, end, overrides = case
+    planned = plan(name, **{"budget.max_epochs": 2, **dict(overrides)})
+    candidate = planned.candidates[end]
+    if "quantile" in candidate.get("network", {}):  # the graphs' sizes would otherwise decide the architecture
+        candidate = candidate | {"network": candidate["network"] | {"k": 12}}
+    return type(planned.study.learner), candidate | ({"C": 10.0} if "C" in candidate else {})
+
+
+def predict(case, unseen, seed=0, known=KNOWN):
+    learner_type, candidate = learner_and_candidate(case)
+    task = Task(packed(known + unseen), np.arange(len(known) + len(unseen)) % 2, ("a", "b"))
+    ids = np.arange(len(task.y))
+    trial = Trial(candidate, seed, task.labelled(ids[6 : len(known)]), task.labelled(ids[:6]), ids[len(known) :])
+    (outcome,) = learner_type(task.problem, [candidate], Hardware()).fit([trial])
+    return outcome.predictions
+
+
+def test_a_prediction_depends_only_on_its_graph_and_the_seed(case):
+    expected = predict(case, UNSEEN)
+    assert np.ptp(expected, axis=0).max() > 1e-6, "constant output proves nothing"
+    assert_array_equal(predict(case, UNSEEN), expected)
+
+    changed = {
+        "batch-mates": lambda: np.concatenate([predict(case, UNSEEN[:1]), predict(case, UNSEEN[:0:-1])[::-1]]),
+        "renumbering": lambda: predict(case, [renumbered(graph, seed=1) for graph in UNSEEN]),
+    }
+    exempt = Catalog().get("model", case[0])[1].get("exempt", {})
+    assert exempt.keys() <= changed.keys()
+    assert all(exempt.values()), "an exemption needs its reason"
+    for change in changed.keys() - exempt.keys():
+        assert_allclose(changed[change](), expected, atol=1e-8, err_msg=change)
+
+
+def test_single_nodes_and_edgeless_graphs_give_finite_output(case):
+    for unseen in (DEGENERATE[:1], DEGENERATE):
+        assert np.isfinite(predict(case, unseen, known=KNOWN + DEGENERATE)).all()
+
+
+@pytest.mark.parametrize(
+    "network_case", [c for c in CASES if Catalog().get("model", c[0])[1]["learner"] == "neural"], ids=str
+)
+def test_every_parameter_gets_a_gradient(network_case):
+    import torch
+
+    _, candidate = learner_and_candidate(network_case)
+    task = Task(packed(GRAPHS + DEGENERATE), np.arange(38) % 2, ("a", "b"))
+    network = Recipe(**candidate).new_network(task.problem, seed=0)
+    loss_of(network(cut(task.graphs, np.arange(38))), torch.from_numpy(task.y)).backward()
+    for name, parameter in network.named_parameters():
+        if parameter.requires_grad:
+            assert parameter.grad is not None, name
+            assert parameter.grad.isfinite().all(), name
+            # Normalisation cancels a bias just before it.
+            assert parameter.grad.any() or name.endswith("bias"), name
