@@ -11,9 +11,11 @@ import networkx as nx
 import numpy as np
 
 import tenfold
+from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.graphs import pack
+from tenfold.core.nested import merge
 from tenfold.data.dataset import DatasetSpec, load_dataset
 from tenfold.learners.base import Hardware
 from tenfold.record.store import Record
@@ -128,3 +130,21 @@ def float64():
         yield
     finally:
         torch.set_default_dtype(torch.float32)
+
+
+# Every network that can be built in, with the branches of its code that its quick budget leaves out.
+NETWORKS = {
+    name: (name, {}) for name in Catalog().files("model") if Catalog().get("model", name)[1]["learner"] == "neural"
+}
+NETWORKS |= {
+    "graphsage-max": ("graphsage", {"model.network.aggregator": "max", "model.network.normalise": True}),
+    "diffpool-2": ("diffpool", {"model.network.levels": 2}),
+    "multisets": ("baseline", {"dataset.features": "degree"}),
+}
+
+
+def small_candidate(network):
+    """Of one of `NETWORKS`, with dropout off."""
+    model, overrides = NETWORKS[network]
+    candidate = plan(model, budget="quick", **overrides).candidates[-1]
+    return merge(candidate, {"network.dropout": 0.0} if "dropout" in candidate["network"] else {})

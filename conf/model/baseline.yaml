@@ -14,7 +14,7 @@ grid:
   stop: [accuracy, loss]
 budgets:
   standard: {batch_size: [32], network: {width: [32, 128]}, lr: [1e-3], weight_decay: [1e-4, 1e-2]}
-  quick: {batch_size: [32], network: {width: [32]}, lr: [1e-2], weight_decay: [1e-4]}
+  quick: {batch_size: [32], network: {width: [32]}, lr: [1e-2, 1e-3], weight_decay: [1e-4], stop: [loss]}
 cases:
   - when: {features: [labels]}
     network: {_target_: tenfold.models.baselines.MolecularFingerprint, rectify_logits: false}

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from tenfold.core.task import Task
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware
-from tenfold.learners.svm import SVMLearner
+from tenfold.learners.svm import SVMLearner, cached_gram
 
 
 def test_a_cell_equals_grakel_under_scikit_learns_grid_search():
@@ -33,6 +33,16 @@ def test_a_class_that_training_lacks_is_never_predicted():
     trial = Trial(candidate, 0, task.labelled(np.arange(30)), predict=np.arange(30))
     (outcome,) = SVMLearner(task.problem, [candidate], Hardware()).fit([trial])
     assert outcome.predictions.argmax(1).tolist() == task.y.tolist()
+
+
+def test_many_classes_are_predicted_as_by_libsvm():
+    task = Task(packed(toy_graphs(200)[0]), np.arange(200) % 7, tuple("abcdefg"))
+    candidate, train, test = plan("sp").candidates[-1], np.arange(100), np.arange(100, 200)
+    trial = Trial(candidate, 0, task.labelled(train), predict=test)
+    (outcome,) = SVMLearner(task.problem, [candidate], Hardware()).fit([trial])
+    gram = cached_gram(candidate["kernel"], task.graphs)
+    svm = SVC(kernel="precomputed", C=candidate["C"]).fit(gram[:100, :100], task.y[train])
+    assert outcome.predictions.argmax(1).tolist() == svm.predict(gram[100:, :100]).tolist()
 
 
 def test_a_capped_solver_is_noted():

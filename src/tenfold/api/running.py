@@ -6,12 +6,13 @@ from typing import Unpack
 
 from tenfold.api.options import Names, Options, Sweep, expand
 from tenfold.api.planning import plan_cells
+from tenfold.learners.base import Hardware
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
 from tenfold.report.tracking import BackgroundMirror
-from tenfold.runner.machine import choose_hardware, hire_workers
 from tenfold.runner.scheduler import run_studies
 from tenfold.runner.study import Study
+from tenfold.runner.workers import hire_workers
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +27,13 @@ def run(dataset: Names = None, model: Names = None, **options: Unpack[Options]) 
 
 
 def run_sweep(sweep: Sweep) -> list[Cell]:
-    hardware = choose_hardware(sweep.setup.device, sweep.setup.compile)
+    hardware = Hardware(sweep.setup.device, sweep.setup.compile)
     plans = {plan.study: plan for plan in plan_cells(sweep, hardware)}
     record = Record(sweep.setup.runs_dir)
     record.prepare()
     cells = {study: record.open_cell(plan.cell) for study, plan in plans.items()}
 
+    workers = hire_workers(sweep.setup.workers, max(study.learner.gpus for study in plans))
     with ExitStack() as stack:
         mirror = stack.enter_context(BackgroundMirror(record)) if sweep.setup.tracking == "mlflow" else None
 
@@ -42,5 +44,5 @@ def run_sweep(sweep: Sweep) -> list[Cell]:
             if mirror:
                 mirror.add(cell)
 
-        run_studies(list(plans), record, hire_workers(sweep.setup.workers), on_end)
+        run_studies(list(plans), record, workers, on_end)
     return list(cells.values())

@@ -52,5 +52,6 @@ class Outcome:
     seconds: float = 0.0  # this trial's share of the work
     device: str = "cpu"
     mode: str = "eager"  # or compiled, or stacked
+    notice: str = ""  # why it ran slower than was planned
     versions: dict[str, str] = field(default_factory=dict)
     key: str = ""  # its name in the record

@@ -11,13 +11,14 @@ from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
 
 T = TypeVar("T")
+GPU_SLOTS = 4  # a stack takes all of a GPU's slots, and a lone training one
 
 
 @dataclass(frozen=True)
 class Hardware:
     """What a run may use."""
 
-    device: str = "cpu"  # or cuda
+    device: str = "cpu"  # or cuda, or auto
     compile: str = "false"  # or true, or auto
 
 
@@ -27,7 +28,7 @@ class Job:
 
     trials: list[Trial]
     cost: float  # roughly in seconds; it orders the work and never changes a result
-    on_gpu: bool = False
+    gpu_slots: int = 0
 
 
 class Learner(Protocol):
@@ -38,11 +39,13 @@ class Learner(Protocol):
 
     stops_early: bool
     reads: str | None  # the field of `Graphs` that its models take as node input
+    gpus: int  # how many its jobs can use
+    notices: list[str]  # why it is slower than it could be
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
         """Divide `trials` among jobs. A trial's outcome never depends on its company."""
 
-    def fit(self, trials: Sequence[Trial]) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
         """Do one job, in a worker."""
 
 

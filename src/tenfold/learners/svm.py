@@ -36,9 +36,11 @@ class SVMRecipe:
 
 class SVMLearner:
     stops_early = False
+    gpus = 0
 
     def __init__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> None:
         self.problem = problem
+        self.notices: list[str] = []
         kernels = [build_checked("model.kernel", parse(SVMRecipe, c, "model.").kernel) for c in candidates]
         self.reads = "node_labels" if getattr(kernels[0], "reads_labels", True) else None
 
@@ -51,7 +53,7 @@ class SVMLearner:
         seconds = 0.003 + 3e-8 * len(self.problem.graphs) ** 2
         return [Job(groups[key], seconds * len(groups[key])) for key in sorted(groups)]
 
-    def fit(self, trials: Sequence[Trial]) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
         gram = cached_gram(trials[0].candidate["kernel"], self.problem.graphs)
         train = trials[0].train.ids
         among_train = gram[np.ix_(train, train)]
@@ -64,7 +66,8 @@ class SVMLearner:
 
         def votes(ids: np.ndarray) -> np.ndarray:
             seen = svm.decision_function(gram[np.ix_(ids, trial.train.ids)])
-            seen = np.stack([-seen, seen], axis=1) if seen.ndim == 1 else seen
+            # Rounding leaves the one-against-one votes, whose ties go to the first class, as in LIBSVM.
+            seen = np.stack([-seen, seen], axis=1) if seen.ndim == 1 else seen.round()
             every = np.repeat(seen.min(axis=1, keepdims=True) - 1, self.problem.outputs, axis=1)
             every[:, svm.classes_] = seen
             return every

@@ -1,12 +1,15 @@
 """Keeps every worker busy with the trials that the record lacks."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 
-from tenfold.learners.base import Job
+from tenfold.learners.base import GPU_SLOTS, Job
 from tenfold.record.store import Record
 from tenfold.runner.progress import ProgressBar
 from tenfold.runner.study import Study
 from tenfold.runner.workers import Worker, finished
+
+log = logging.getLogger(__name__)
 
 
 def run_studies(
@@ -15,25 +18,34 @@ def run_studies(
     """Earlier cells go first, so that they finish early; later ones fill the gaps between their rounds."""
     busy: dict[Worker, tuple[Study, Job]] = {}
 
+    said: set[str] = set()
+
+    def announce(notices: Iterable[str]) -> None:
+        for notice in notices:
+            if notice not in said:
+                said.add(notice)
+                log.warning("%s", notice)
+
     def advance(study: Study) -> None:
         study.advance(record)
         if study.idle:
             on_end(study)
 
     def employ(worker: Worker) -> None:
+        taken = sum(job.gpu_slots for other, (_, job) in busy.items() if other.gpu == worker.gpu)
+        free = 0 if worker.gpu is None else GPU_SLOTS - taken
         for study in studies:
-            for place in reversed(range(len(study.queue))):
-                if study.queue[place].on_gpu == (worker.gpu is not None):
-                    busy[worker] = study, study.queue.pop(place)
-                    worker.send(study.order(busy[worker][1]))
-                    return
+            if study.queue and study.queue[-1].gpu_slots <= free:
+                busy[worker] = study, study.queue.pop()
+                worker.send(study.order(busy[worker][1]))
+                return
 
     for study in studies:
         advance(study)
+        announce(study.notices if study.queue else [])
     try:
         with ProgressBar(studies) as progress:
-            on_cpu = sum(not job.on_gpu for study in studies for job in study.queue)
-            for worker in [worker for worker in workers if worker.gpu is None][:on_cpu]:
+            for worker in workers[: sum(len(study.queue) for study in studies)]:
                 worker.start()  # side by side, because each takes a moment
             while not all(study.idle for study in studies):
                 for worker in workers:
@@ -42,6 +54,7 @@ def run_studies(
                 for worker in finished(list(busy), timeout=1):
                     study, job = busy.pop(worker)
                     study.accept(job, worker.receive(), record)
+                    announce(study.notices)
                     progress.count(job)
                     advance(study)
                 progress.refresh([job for _, job in busy.values()])

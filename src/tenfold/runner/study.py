@@ -29,6 +29,7 @@ class Study:
         self.running = 0
         self.folds: list[Assessed] | None = None  # set once the protocol has run to its end
         self.failures: list[str] = []
+        self.notices = set(learner.notices)
         self._round: list[list[str]] | None = None
         self._outcomes: dict[str, Outcome] = {}
         self._keys: dict[Trial, str] = {}
@@ -81,6 +82,7 @@ class Study:
             return
         self._failures_in_a_row = 0
         self.done += len(result)
+        self.notices |= {outcome.notice for outcome in result if outcome.notice}
         for trial, outcome in zip(job.trials, result, strict=True):
             key = self._keys[trial]
             self._outcomes[key] = replace(outcome, key=key)

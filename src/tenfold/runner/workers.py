@@ -1,7 +1,9 @@
 """Worker processes: spawned, single-threaded, and kept warm from one job to the next."""
 
+import ctypes
 import multiprocessing
 import os
+import platform
 import signal
 import threading
 import time
@@ -10,12 +12,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 
+from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.source import fingerprint_modules, versions
 from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import Learner
+from tenfold.learners.base import GPU_SLOTS, Learner
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _loaded_code: dict[tuple[str, ...], str] = {}  # each set of modules, as this process first met it
@@ -37,7 +40,7 @@ class Failure:
 Result = list[Outcome] | Failure
 
 
-def perform(order: Order) -> Result:
+def perform(order: Order, gpu: int | None) -> Result:
     try:
         for modules, planned in order.code.items():
             if modules not in _loaded_code:
@@ -45,7 +48,7 @@ def perform(order: Order) -> Result:
             if _loaded_code[modules] != planned:
                 raise RuntimeError("the model's code changed after it was loaded; start the run again")
         start = time.perf_counter()
-        outcomes = order.learner.fit(order.trials)
+        outcomes = order.learner.fit(order.trials, gpu if order.learner.gpus else None)
         share = (time.perf_counter() - start) / len(outcomes)
         return [replace(outcome, seconds=round(share, 4), versions=versions()) for outcome in outcomes]
     except Exception as error:  # whatever a model raises costs its own trials and no others
@@ -112,7 +115,18 @@ class InlineWorker(Worker):
 
     def receive(self) -> Result:
         with threadpool_limits(1):
-            return perform(self.order)
+            return perform(self.order, self.gpu)
+
+
+def hire_workers(count: int | None, gpus: int) -> list[Worker]:
+    """By default one per usable core, within a container's limit. With 0, the calling process works.
+
+    Only as many get a GPU as it has slots, because each one's CUDA context takes memory.
+    """
+    if count == 0:
+        return [InlineWorker(0 if gpus else None)]
+    count = count or max(cpu_count(), gpus)
+    return [Worker(number % gpus if number < GPU_SLOTS * gpus else None) for number in range(count)]
 
 
 def finished(busy: Sequence[Worker], timeout: float) -> list[Worker]:
@@ -130,16 +144,21 @@ def _serve(connection: Connection, gpu: int | None) -> None:
     # One thread each: faster than sharing cores, and sums come out the same on any number of them.
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     threadpool_limits(1)
-    if gpu is not None:
-        import torch
-
-        torch.cuda.set_device(gpu)
+    _keep_freed_memory()
     try:
         connection.send(True)
         while True:
-            connection.send(perform(connection.recv()))
+            connection.send(perform(connection.recv(), gpu))
     except (EOFError, ConnectionError):
         return
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each step's tensors back to the kernel, and the next step then faults every page in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
 def _die_with_parent() -> None:

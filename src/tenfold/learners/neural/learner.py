@@ -1,20 +1,41 @@
-"""The learner of every network."""
+"""The learner of every network. It chooses an engine for each architecture, and groups trials that share work."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import torch
 
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.nested import Tree
-from tenfold.core.targets import check_arguments
+from tenfold.core.targets import TARGET, check_arguments
 from tenfold.core.task import Problem
-from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import Hardware, Job, build_checked, parse
+from tenfold.core.trials import Outcome, Trial, without_stopping
+from tenfold.learners.base import GPU_SLOTS, Hardware, Job, build_checked, parse
+from tenfold.learners.neural.aot import has_compiler
+from tenfold.learners.neural.compiled import Blueprint, CompiledEngine, libraries
 from tenfold.learners.neural.eager import EagerEngine
+from tenfold.learners.neural.functional import Knobs, UnsupportedError, architecture
+from tenfold.learners.neural.memory import train_in_stacks
+from tenfold.learners.neural.probe import require_stackable
 from tenfold.learners.neural.recipe import Recipe, network_sizes
 from tenfold.learners.neural.trainer import train
+from tenfold.learners.neural.training import Training
+
+T = TypeVar("T")
+# Compiling an architecture takes about a minute and halves its time. It must save well over that minute.
+COMPILE_ABOVE_SECONDS = 240
+STACK_SPEED_UP = 30  # only for ordering jobs and for the time remaining
+LARGEST_STACK = 320  # beyond this a stack gains little, and more is lost when it is interrupted
+
+
+@dataclass(frozen=True)
+class Network:
+    architecture: str
+    weight_count: int
 
 
 class NeuralLearner:
@@ -23,30 +44,127 @@ class NeuralLearner:
 
     def __init__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> None:
         self.problem = problem
-        self.weight_counts: dict[str, int] = {}
-        for candidate in candidates:
-            recipe = parse(Recipe, candidate, "model.")
-            check_arguments("model.optimizer", recipe.optimizer)
-            if recipe.scheduler:
-                check_arguments("model.scheduler", recipe.scheduler)
-            if (key := digest(recipe.network)) not in self.weight_counts:
-                network = build_checked("model.network", recipe.network, **network_sizes(problem))
-                if not isinstance(network, torch.nn.Module):
-                    raise ConfigError(f"{type(network).__name__} is no torch.nn.Module. Check model.network._target_.")
-                self.weight_counts[key] = sum(p.numel() for p in network.parameters())
+        self.notices: list[str] = []
+        self.gpus = 0 if hardware.device == "cpu" else torch.cuda.device_count()
+        if hardware.device == "cuda" and not self.gpus:
+            raise ConfigError("device=cuda, but torch sees no GPU. Use device=cpu, or install a CUDA build of torch.")
+        self.device = "cuda" if self.gpus else "cpu"
+
+        self.networks: dict[str, Network] = {}
+        recipes = [self._checked(candidate) for candidate in candidates]
+        distinct = {digest(without_stopping(c)): recipe for c, recipe in zip(candidates, recipes, strict=True)}
+        by_architecture = _groups(distinct.values(), lambda recipe: self._network(recipe).architecture)
+        # Each maps an architecture to a recipe that builds it. They depend on the plan alone, never on timing or on
+        # what is finished, because engines round differently.
+        self.stacked = self._stackable(by_architecture) if self.gpus else {}
+        self.compiled = {} if self.gpus else self._worth_compiling(by_architecture, hardware.compile)
+
+    def _checked(self, candidate: Tree) -> Recipe:
+        recipe = parse(Recipe, candidate, "model.")
+        check_arguments("model.optimizer", recipe.optimizer)
+        if recipe.scheduler:
+            check_arguments("model.scheduler", recipe.scheduler)
+        if (key := digest(recipe.network)) not in self.networks:
+            network = build_checked("model.network", recipe.network, **network_sizes(self.problem))
+            if not isinstance(network, torch.nn.Module):
+                raise ConfigError(f"{type(network).__name__} is no torch.nn.Module. Check model.network._target_.")
+            weight_count = sum(parameter.numel() for parameter in network.parameters())
+            self.networks[key] = Network(
+                architecture(network, [recipe.network, self.problem.fingerprint]), weight_count
+            )
+        return recipe
+
+    def _network(self, recipe: Recipe) -> Network:
+        return self.networks[digest(recipe.network)]
+
+    def _stackable(self, by_architecture: list[list[Recipe]]) -> dict[str, Recipe]:
+        stackable = {}
+        for first, *others in by_architecture:
+            try:
+                for recipe in others:
+                    Knobs(recipe)
+                require_stackable(first, self.problem)
+                stackable[self._network(first).architecture] = first
+            except Exception as error:  # a network that raises will say so in its trials
+                self.notices.append(f"{_name(first)} cannot be stacked, so it runs {GPU_SLOTS} to a GPU: {error}.")
+        return stackable
+
+    def _worth_compiling(self, by_architecture: list[list[Recipe]], wish: str) -> dict[str, Recipe]:
+        def cell_seconds(recipes: list[Recipe]) -> float:
+            return sum(10 * self.seconds(recipe, int(0.81 * len(self.problem.graphs))) for recipe in recipes)
+
+        least = {"true": 0, "auto": COMPILE_ABOVE_SECONDS, "false": math.inf}[wish]
+        chosen = [recipes[0] for recipes in by_architecture if cell_seconds(recipes) >= least]
+        if chosen and not has_compiler():
+            self.notices.append("No C++ compiler was found, so networks run uncompiled, at about half the speed.")
+            return {}
+        return {self._network(recipe).architecture: recipe for recipe in chosen}
+
+    def seconds(self, recipe: Recipe, graphs: int) -> float:
+        """A formula, not a measurement: uncompiled, on one core, if it never stops early."""
+        arithmetic = graphs * self.problem.graphs.sizes.mean() * self._network(recipe).weight_count
+        return float(recipe.max_epochs * (2e-3 * (graphs / recipe.batch_size + 1) + 2e-10 * arithmetic))
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
-        trainings: dict[str, list[Trial]] = defaultdict(list)
-        for trial in trials:
-            trainings[trial.course].append(trial)
-        return [Job(shared, max(map(self._cost, shared))) for shared in trainings.values()]
+        def stack_of(job: Job) -> Hashable:
+            recipe = Recipe(**job.trials[0].candidate)
+            key = self._network(recipe).architecture
+            return (key, recipe.batch_size) if key in self.stacked else None
 
-    def _cost(self, trial: Trial) -> float:
-        recipe, count = Recipe(**trial.candidate), len(trial.train.ids)
-        arithmetic = count * self.problem.graphs.sizes.mean() * self.weight_counts[digest(recipe.network)]
-        return float(recipe.max_epochs * (2e-3 * (count / recipe.batch_size + 1) + 2e-10 * arithmetic))
+        alone = [
+            Job(shared, max(self.seconds(Recipe(**t.candidate), len(t.train.ids)) for t in shared), min(self.gpus, 1))
+            for shared in _groups(trials, lambda trial: trial.course)
+        ]
+        jobs = [job for job in alone if not stack_of(job)]
+        stacks = _groups(filter(stack_of, alone), stack_of)
+        for members in stacks:
+            pieces = max(math.ceil(len(members) / LARGEST_STACK), min(self.gpus // len(stacks), len(members)))
+            for piece in (members[start::pieces] for start in range(pieces)):
+                cost = sum(job.cost for job in piece) / min(len(piece), STACK_SPEED_UP)
+                jobs.append(Job([trial for job in piece for trial in job.trials], cost, GPU_SLOTS if self.gpus else 0))
+        return jobs
 
-    def fit(self, trials: Sequence[Trial]) -> list[Outcome]:
-        recipe = Recipe(**trials[0].candidate)
-        engine = EagerEngine(recipe.new_network(self.problem, trials[0].seed), recipe)
-        return train(engine, self.problem, trials)
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
+        if gpu is not None:
+            torch.cuda.set_device(gpu)
+        shared = _groups(trials, lambda trial: trial.course)
+        try:
+            if self._network(Recipe(**trials[0].candidate)).architecture in self.stacked:
+                results = train_in_stacks(self.problem, shared, self.device)
+            else:
+                results = [self._train_alone(Training(self.problem, group)) for group in shared]
+        finally:
+            torch.cuda.empty_cache()  # the GPU's next job may be another worker's
+        outcomes = {
+            t: o for group, result in zip(shared, results, strict=True) for t, o in zip(group, result, strict=True)
+        }
+        return [outcomes[trial] for trial in trials]
+
+    def _train_alone(self, training: Training) -> list[Outcome]:
+        recipe, seed, notice = training.recipe, training.trial.seed, ""
+        if (key := self._network(recipe).architecture) in self.compiled:
+            try:
+                Knobs(recipe)
+                every = [
+                    Blueprint(kind, *entry, self.problem)
+                    for entry in self.compiled.items()
+                    for kind in ("step", "evaluate")
+                ]
+                step, evaluate = libraries([each for each in every if each.architecture == key], every)
+            except UnsupportedError as error:
+                notice = f"{_name(recipe)} runs uncompiled: {error}."
+            else:
+                return train(CompiledEngine(recipe.new_network(self.problem, seed), recipe, step, evaluate), training)
+        outcomes = train(EagerEngine(recipe.new_network(self.problem, seed), recipe, self.device), training)
+        return [replace(outcome, notice=notice) for outcome in outcomes]
+
+
+def _name(recipe: Recipe) -> str:
+    return str(recipe.network[TARGET]).rpartition(".")[2]
+
+
+def _groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())

@@ -1,0 +1,71 @@
+"""The course of one training: its batches, its trackers and its outcomes. It holds no weights."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tenfold.core.task import Labelled, Problem
+from tenfold.core.trials import Outcome, Trial
+from tenfold.learners.neural.batches import cut, epochs, evaluation_batches
+from tenfold.learners.neural.recipe import Recipe
+from tenfold.learners.neural.stopping import Epoch, Tracker, observe
+from tenfold.models.batch import Batch
+
+
+class Training:
+    """`trials` differ only in how they stop, so one training serves them all, until the last has stopped."""
+
+    def __init__(self, problem: Problem, trials: Sequence[Trial]) -> None:
+        self.problem, self.trial = problem, trials[0]
+        assert self.trial.valid, "a network stops early, so its trials hold validation graphs"
+        self.valid = self.trial.valid
+        self.trackers = [Tracker(Recipe(**trial.candidate), problem.metric) for trial in trials]
+        self.recipe = self.trackers[0].recipe
+        self.validation = self._in_order(self.valid)
+        self.batches: list[Labelled] = []  # of the epoch under way
+        self.running = True
+        self._epochs = epochs(len(self.trial.train.ids), self.recipe.batch_size, self.trial.seed)
+
+    def begin_epoch(self) -> list[Labelled]:
+        train = self.trial.train
+        self.batches = [Labelled(train.ids[part], train.y[part]) for part in next(self._epochs)]
+        return self.batches
+
+    def end_epoch(
+        self, losses: Sequence[float], logits: np.ndarray, valid_losses: Sequence[float], snapshot: Callable[[], Any]
+    ) -> Epoch:
+        """Takes the loss of each training and validation batch, and the logits of the validation graphs."""
+        score = self.problem.metric.score(self.valid.y, logits)
+        epoch = Epoch(_mean(losses, self.batches), _mean(valid_losses, self.validation), score)
+        self.running = observe(self.trackers, epoch, None if self.trial.predict is None else snapshot)
+        return epoch
+
+    def outcomes(self, logits: Callable[[Any, Batch, Tensor], Tensor], *, device: str, mode: str) -> list[Outcome]:
+        """`logits` applies a snapshot to a batch. The graphs to predict are seen here and nowhere else."""
+        ids = self.trial.predict
+
+        def predict(snapshot: Any) -> np.ndarray:
+            assert ids is not None
+            torch.manual_seed(self.trial.seed)  # a network that predicts at random must not depend on when it stopped
+            parts = self._in_order(Labelled(ids, np.zeros_like(ids)))
+            return torch.cat([logits(snapshot, *self.tensors(part, device)) for part in parts]).cpu().numpy()
+
+        return [
+            tracker.outcome(None if ids is None else predict, device=device, mode=mode) for tracker in self.trackers
+        ]
+
+    def tensors(self, part: Labelled, device: str) -> tuple[Batch, Tensor]:
+        return cut(self.problem.graphs, part.ids, device), torch.from_numpy(part.y).to(device)
+
+    def _in_order(self, graphs: Labelled) -> list[Labelled]:
+        parts = evaluation_batches(len(graphs.ids), self.recipe.batch_size, self.problem.graphs)
+        return [Labelled(graphs.ids[part], graphs.y[part]) for part in parts]
+
+
+def _mean(losses: Sequence[float], batches: list[Labelled]) -> float:
+    """Over graphs, not over batches."""
+    counts = [len(batch.ids) for batch in batches]
+    return sum(loss * count for loss, count in zip(losses, counts, strict=True)) / sum(counts)
