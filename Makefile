@@ -3,8 +3,9 @@ PYTHON ?= python3
 TORCH_INDEX ?=
 RUNS ?= runs
 BIN := .venv/bin
+SUITES ?= mutag nci1 scaling kernels
 
-.PHONY: run test lint install ui
+.PHONY: run test lint bench bench-gpu ui install
 
 run: install
 	$(BIN)/tenfold run -m dataset=mutag budget=quick runs_dir="$(RUNS)" \
@@ -18,6 +19,13 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python benchmarks/bench.py $(SUITES)
+
+bench-gpu: install
+	$(BIN)/pytest -q tests/learners/test_stack.py -k cuda
+	$(BIN)/python benchmarks/bench.py gpu gpu-cell
 
 ui: install
 	cd "$(RUNS)" && MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI= MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false \

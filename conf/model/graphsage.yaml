@@ -17,4 +17,4 @@ grid:
     aggregator: [sum, max, mean]
 budgets:
   standard: {lr: [1e-2, 1e-3], network: {width: [64], depth: [3], aggregator: [sum, mean]}}
-  quick: {lr: [1e-2, 1e-3], stop: [loss], network: {width: [32], depth: [3], aggregator: [sum]}}
+  quick: {lr: [3e-3], stop: [loss], network: {width: [32], depth: [3], aggregator: [sum, mean]}}

@@ -76,7 +76,12 @@ def test_setting_a_searched_parameter_takes_it_out_of_the_grid():
 
 
 def test_an_overridden_grid_is_searched_at_every_budget():
-    assert {c["lr"] for c in grid("graphsage", budget="quick", **{"grid.lr": [0.5, 0.6], "stop": "accuracy"})} == {0.5, 0.6}
+    assert {
+        c["lr"] for c in grid("graphsage", budget="quick", **{"grid.lr": [0.5, 0.6], "network.aggregator": "sum"})
+    } == {
+        0.5,
+        0.6,
+    }
 
 
 def test_a_variant_is_labelled_by_what_differs_or_by_its_name():

@@ -50,7 +50,8 @@ def candidates(model: Tree, overrides: Tree, budget_name: str, budget: Budget, *
     pins = {key: value for key, value in overrides.items() if key.partition(".")[0] != "grid"}
     fixed = flatten({key: value for key, value in model.items() if key not in NOT_PARAMETERS})
     factors = _factors(model.get("grid")) | _factors((model.get("budgets") or {}).get(budget_name))
-    factors |= _factors(under("grid", overrides))
+    wished = _factors(under("grid", overrides))  # last, so that they win over any `together`
+    factors = {key: options for key, options in factors.items() if key not in wished} | wished
 
     found: dict[str, Tree] = {}
     for options in product(*factors.values()):

@@ -70,9 +70,8 @@ class DGCNN(nn.Module):
             h = closed_mean(linear(h), batch).tanh()
             outputs.append(h)
         h = torch.cat(outputs, dim=1)
-        h = sort_pool(h.sort(dim=1).values if self.sort_channels else h, batch, self.k)
-
-        pairs = self.k // 2
-        h = self.per_row(h[:, : 2 * pairs]).relu().unflatten(1, (pairs, 2)).amax(dim=2)
+        pairs = self.k // 2  # max-pooling by twos never reads an odd last row
+        h = sort_pool(h.sort(dim=1).values if self.sort_channels else h, batch, 2 * pairs)
+        h = self.per_row(h).relu().unflatten(1, (pairs, 2)).amax(dim=2)
         windows = torch.cat([h[:, start : start + pairs - 4] for start in range(5)], dim=2)
         return self.head(self.per_window(windows).relu().flatten(1))

@@ -11,6 +11,7 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,10 @@ def build(function: Function, example: list[Tensor], varying: list[int | None], 
     with warnings.catch_warnings(action="ignore"), tempfile.TemporaryDirectory() as scratch:
         shapes = [{} if dim is None else {dim: torch.export.Dim.DYNAMIC} for dim in varying]
         program = torch.export.export(_trace(function, example, varying), tuple(example), dynamic_shapes=shapes)
-        package = aoti_compile_and_package(program, package_path=f"{scratch}/step.pt2", inductor_configs=dict(INDUCTOR))
+        with _scatters_unfused():
+            package = aoti_compile_and_package(
+                program, package_path=f"{scratch}/f.pt2", inductor_configs=dict(INDUCTOR)
+            )
         folder.mkdir()
         with zipfile.ZipFile(package) as archive:
             for name in archive.namelist():
@@ -62,7 +66,23 @@ def build(function: Function, example: list[Tensor], varying: list[int | None], 
 
 def load(folder: Path) -> Library:
     (library,) = (path for path in folder.iterdir() if path.suffix in (".so", ".pyd"))
-    return torch._C._aoti.AOTIModelContainerRunnerCpu(str(library), 1).run  # type: ignore[attr-defined]
+    return torch._C._aoti.AOTIModelContainerRunnerCpu(str(library), 1).run
+
+
+def _scatters_unfused() -> AbstractContextManager[object]:
+    """When torch 2.13 fuses loops of unlike shapes, it forgets which reads a scatter, and may run that one first."""
+    from torch._inductor.choices import InductorChoices
+    from torch._inductor.virtualized import V
+
+    class Careful(InductorChoices):
+        @staticmethod
+        def can_fuse(scheduler: Any, node1: Any, node2: Any, shared_data_score: int) -> bool:
+            nodes = [*node1.get_nodes(), *node2.get_nodes()]
+            if any(node.mutation_renames or node.has_aliasing_or_mutation() for node in nodes):
+                return False
+            return InductorChoices.can_fuse(scheduler, node1, node2, shared_data_score)
+
+    return V.set_choices_handler(Careful())
 
 
 def _trace(function: Function, example: list[Tensor], varying: list[int | None]) -> torch.fx.GraphModule:

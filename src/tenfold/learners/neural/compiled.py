@@ -113,7 +113,7 @@ class Blueprint:
         actual = aot.load(folder)(inputs)
         first = 1 if self.kind == "step" else 0  # not the new weights: Adam magnifies the rounding of a zero gradient
         for ours, theirs in zip(actual[first:], expected[first:], strict=True):
-            if not (ours - theirs).norm() <= 0.05 * theirs.norm() + 1e-6:
+            if not (ours - theirs).norm() <= 0.02 * theirs.norm() + 1e-6:
                 raise UnsupportedError("the compiled step disagrees with the plain one")
 
     def _example(self, count: int) -> list[Tensor]:

@@ -4,6 +4,7 @@ Whatever a grid varies without changing the network's shape is a tensor here, so
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -129,12 +130,12 @@ def _lift_rates(network: nn.Module) -> nn.Module:
     return network
 
 
-def _join(tensors: list[Tensor], end: Tensor | None = None) -> Tensor:
+def _join(tensors: Sequence[Tensor], end: Tensor | None = None) -> Tensor:
     """End to end, with one spare element so that the result is never empty."""
     end = torch.zeros(1) if end is None else end
     return torch.cat([*(tensor.detach().reshape(-1).to(end.dtype) for tensor in tensors), end])
 
 
-def _split(flat: Tensor, like: dict[str, Tensor]) -> dict[str, Tensor]:
+def _split(flat: Tensor, like: Mapping[str, Tensor]) -> dict[str, Tensor]:
     parts = flat.split([*(tensor.numel() for tensor in like.values()), 1])
     return {name: part.view(t.shape).to(t.dtype) for (name, t), part in zip(like.items(), parts, strict=False)}
