@@ -5,6 +5,7 @@ dataset: null
 model: null
 budget: paper
 protocol: errica
+experiment: null # a whole table of cells, from the folder of that name
 seed: 0
 name: null # a label for the row, in place of the model and its changed keys
 

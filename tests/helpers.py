@@ -18,6 +18,7 @@ from tenfold.core.graphs import pack
 from tenfold.core.nested import merge
 from tenfold.data.dataset import DatasetSpec, load_dataset
 from tenfold.learners.base import Hardware
+from tenfold.record.cell import Cell, FoldResult
 from tenfold.record.store import Record
 
 
@@ -148,3 +149,37 @@ def small_candidate(network):
     model, overrides = NETWORKS[network]
     candidate = plan(model, budget="quick", **overrides).candidates[-1]
     return merge(candidate, {"network.dropout": 0.0} if "dropout" in candidate["network"] else {})
+
+
+def made_up_cell(model, scores, dataset="nci1", budget="paper", **fields):
+    """A cell that no run has made, for testing what tables do with it."""
+    learner = "svm" if model in ("wl", "sp", "gr") else "neural"
+    folds = [
+        FoldResult(score, [score], score + 1, {"C": n % 2}, [], 90, 10, score - 5) for n, score in enumerate(scores)
+    ]
+    changes = {f"model.{key}": value for key, value in fields.get("model_changes", {}).items()}
+    defaults = {
+        "id": uuid.uuid4().hex[:16],
+        "metric": "accuracy",
+        "status": "complete" if folds else "incomplete",
+        "protocol": "errica",
+        "learner": learner,
+        "inputs": "node labels",
+        "fold_origin": "the folds of Errica et al.",
+        "majority": 50.0,
+        "candidates": 2,
+        "config": {"model": {"candidates": [{"network": {"steps": 2}}]}, "seed": 0},
+        "overrides": {"dataset": dataset, "model": model, "budget": budget} | changes | fields.get("settings", {}),
+        "versions": {},
+        "seconds": 10.0,
+    }
+    fingerprints = {"data": "d", "folds": "f", "code": "c", "search": "s"} | fields.pop("fingerprints", {})
+    return Cell(
+        dataset=dataset, model=model, budget=budget, folds=folds, fingerprints=fingerprints, **defaults | fields
+    )
+
+
+def around(mean, seed=0, spread=1.0):
+    """Ten fold scores with exactly this mean."""
+    noise = np.random.RandomState(seed).normal(0, spread, 10)
+    return (mean + noise - noise.mean()).tolist()

@@ -8,29 +8,51 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tenfold.api.audit import audit
     from tenfold.api.catalog import available
-    from tenfold.api.results import load, sync, table
+    from tenfold.api.estimating import plan
+    from tenfold.api.gate import check, update_baseline
+    from tenfold.api.results import compare, load, sync, table
     from tenfold.api.running import run
     from tenfold.core.errors import TenfoldError
     from tenfold.record.cell import Cell
+    from tenfold.report import statistics
 
-__all__ = ["Cell", "TenfoldError", "available", "load", "run", "sync", "table"]
+__all__ = [
+    "Cell",
+    "TenfoldError",
+    "audit",
+    "available",
+    "check",
+    "compare",
+    "load",
+    "plan",
+    "run",
+    "statistics",
+    "sync",
+    "table",
+    "update_baseline",
+]
 
 _HOMES = {
-    "Cell": "record.cell",
-    "TenfoldError": "core.errors",
-    "available": "api.catalog",
-    "load": "api.results",
-    "run": "api.running",
-    "sync": "api.results",
-    "table": "api.results",
+    "api.audit": ["audit"],
+    "api.catalog": ["available"],
+    "api.estimating": ["plan"],
+    "api.gate": ["check", "update_baseline"],
+    "api.results": ["compare", "load", "sync", "table"],
+    "api.running": ["run"],
+    "core.errors": ["TenfoldError"],
+    "record.cell": ["Cell"],
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'tenfold' has no attribute {name!r}")
-    return getattr(import_module(f"tenfold.{_HOMES[name]}"), name)
+    if name == "statistics":
+        return import_module("tenfold.report.statistics")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"tenfold.{home}"), name)
+    raise AttributeError(f"module 'tenfold' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import free_port, toy_graphs, write_folds, write_tu
+from helpers import free_port, run, toy_graphs, write_folds, write_tu
 
 from tenfold.core.folds import Fold, stratified_folds
 
@@ -40,6 +40,17 @@ def test_paths_are_taken_as_typed(command, tmp_path, monkeypatch, flags):
     assert status == 0
     assert command("table", "--runs", "~/résultats [x]")[1] == out
     assert "MINE" in out
+
+
+def test_help_and_tables_import_nothing_heavy(toy):
+    run("sp", toy)
+    script = "import sys, tenfold.cli.main as m\ntry: m.main()\nfinally: print(*sys.modules)"
+    for arguments, unwanted in [
+        ("--help", {"numpy", "omegaconf"}),
+        ("table", {"torch", "mlflow", "matplotlib", "pandas"}),
+    ]:
+        done = subprocess.run([sys.executable, "-c", script, arguments], capture_output=True, text=True, check=True)
+        assert not unwanted & set(done.stdout.split())
 
 
 def test_list(command):
@@ -78,6 +89,12 @@ def test_list(command):
         ("run dataset=nci1 dataset.url=CLOSED model=wl", "NCI1.zip by hand"),
         ("run dataset=mutag model=wl runs_dir=short.json", "Cannot write to"),
         ("run dataset=mutag model=wl --config-dir absent", "not a config folder"),
+        ("run experiment=wlhm", "Did you mean 'wlhn'?"),
+        ("plan dataset=mutag model=gim", "Did you mean 'gin'?"),
+        ("data", "No dataset is chosen"),
+        ("compare gin wl", "holds no results"),
+        ("check absent.json", "Record one: tenfold check absent.json --update"),
+        ("check short.json", "is damaged"),
         ("table", "holds no results"),
         ("sync --runs absent", "holds no results"),
         ("table --format jsn", "Did you mean 'json'?"),

@@ -35,6 +35,7 @@ def test_sqlite_holds_a_run_per_cell_with_its_folds_beneath(toy, tmp_path):
     assert [each.data.metrics["accuracy"] for each in folds] == cell.scores
     assert [float(each.data.params["model.C"]) for each in folds] == [fold.selected["C"] for fold in cell.folds]
     assert "WeisfeilerLeman" in Path(client.download_artifacts(parent.info.run_id, "config.yaml")).read_text()
+    assert Path(client.download_artifacts(parent.info.run_id, "table.md")).read_text() == tenfold.table([cell])
     assert not Path("mlruns").exists()
 
 

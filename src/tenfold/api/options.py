@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from tenfold.api.catalog import Catalog
+from tenfold.api.experiments import expand_experiment
 from tenfold.core.errors import ConfigError, require_choice, require_integer, unknown
 from tenfold.core.nested import Tree, flatten, spell
+from tenfold.learners.base import Hardware
 
 Names = str | Sequence[str] | None
 CELL_GROUPS = ("dataset", "model", "budget", "protocol")
@@ -18,6 +20,7 @@ class Options(TypedDict, total=False):
     """Keyword arguments of `run`. Those left out have the values in `conf/config.yaml`."""
 
     budget: str
+    experiment: str
     overrides: Mapping[str, Any] | Sequence[Mapping[str, Any]]  # dotted keys; a list gives a variant each
     config_dir: str | Path | None
     name: str
@@ -49,6 +52,10 @@ class Setup:
         require_choice("executor", self.executor, ["local"])
         require_choice("tracking", self.tracking, ["mlflow", "none"])
 
+    @property
+    def hardware(self) -> Hardware:
+        return Hardware(self.device, self.compile)
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -68,6 +75,8 @@ def expand(dataset: Names, model: Names, options: Options) -> Sweep:
             _picks("dataset", dataset), _picks("model", model), variants
         )
     ]
+
+    requests = [each for request in requests for each in expand_experiment(catalog, request)]
 
     defaults = catalog.defaults()
     for key in {key for request in requests for key in request}:

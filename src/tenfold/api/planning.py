@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import cast
 
-from tenfold.api.catalog import Catalog, interpolate
+import numpy as np
+
+from tenfold.api.catalog import BUILT_IN, Catalog, interpolate
 from tenfold.api.options import Sweep
 from tenfold.api.search import Budget, apply_cases, candidates, changes, searched_keys
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, require_integer
-from tenfold.core.folds import fingerprint_folds
+from tenfold.core.folds import Fold, fingerprint_folds
 from tenfold.core.nested import Tree, flatten, merge, under
+from tenfold.core.schema import parse
 from tenfold.core.source import versions
 from tenfold.core.targets import locate
+from tenfold.core.trials import Outcome
 from tenfold.data.dataset import Dataset, DatasetSpec, load_dataset
-from tenfold.learners.base import Hardware, LearnerType, parse
+from tenfold.learners.base import Hardware, LearnerType
 from tenfold.protocols.errica import Errica
 from tenfold.record.cell import Cell, FoldResult
 from tenfold.runner.study import Study
@@ -44,6 +49,7 @@ class Plan:
                 trials=[outcome.key for outcome in assessed.finals],
                 train_size=len(fold.known),
                 test_size=len(fold.test),
+                score_without_twins=self._score_without_twins(fold, assessed.finals),
             )
             for fold, assessed in zip(self.dataset.folds, self.study.folds, strict=True)
         ]
@@ -56,6 +62,12 @@ class Plan:
             notes.append(f"{capped} of {len(finals)} final fits stopped at max_iter")
         seconds = round(sum(outcome.seconds for outcome in tried + finals), 2)
         return replace(self.cell, status="complete", folds=folds, notes=notes, seconds=seconds)
+
+    def _score_without_twins(self, fold: Fold, finals: list[Outcome]) -> float | None:
+        if not (new := ~self.dataset.has_twin_in_training(fold)).any():
+            return None
+        predictions = (cast(np.ndarray, outcome.predictions) for outcome in finals)
+        return fmean(self.dataset.task.score(fold.test[new], each[new]) for each in predictions)
 
 
 def plan_cells(sweep: Sweep, hardware: Hardware) -> list[Plan]:
@@ -139,6 +151,7 @@ def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, hardw
         dataset_changes=_changed(catalog, "dataset", request, ignore=("url", "about", "source")),
         settings=_settings(catalog, request, stops_early=stops_early),
         protocol=request["protocol"],
+        own_model=not catalog.files("model")[request["model"]].is_relative_to(BUILT_IN),
         learner=model["learner"],
         inputs=dataset.inputs[learner.reads] if learner.reads else "structure only",
         fold_origin=dataset.fold_origin,

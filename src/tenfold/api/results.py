@@ -1,37 +1,102 @@
 """Reading what has been run. Nothing here imports torch or touches a dataset."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import TypedDict, Unpack
 
-from tenfold.core.errors import DataError, require_choice
+from tenfold.core.errors import ConfigError, DataError, require_choice, unknown
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
+from tenfold.report.comparison import Comparison, compare_against, compare_two
 from tenfold.report.formats import FORMATS
+from tenfold.report.sheets import Report
+from tenfold.report.standing import judge
 from tenfold.report.table import current, tabulate
 
+Results = Iterable[Cell] | str | Path  # cells, or the runs folder that holds them
 
-def load(runs_dir: str | Path = "runs") -> list[Cell]:
+
+class Filters(TypedDict, total=False):
+    """Each keeps the cells that match a name, or any of several. `model` also matches a row's label."""
+
+    dataset: str | Sequence[str] | None
+    model: str | Sequence[str] | None
+    budget: str | Sequence[str] | None
+
+
+def load(runs_dir: str | Path = "runs", **filters: Unpack[Filters]) -> list[Cell]:
     """The cells in `runs_dir`. Of the versions of one cell, only the one that was run last."""
-    return current(_all_cells(Record(runs_dir)))
+    return _select(runs_dir, filters)
 
 
-def table(cells: Iterable[Cell] | str | Path = "runs", format: str = "markdown") -> str:
-    """The comparison table of `cells`, or of a runs folder, as `markdown` or `json`."""
+def table(
+    results: Results = "runs",
+    format: str = "markdown",
+    *,
+    published: bool = False,
+    against: str | None = None,
+    selected: bool = False,
+    without_twins: bool = False,
+    **filters: Unpack[Filters],
+) -> str:
+    """The comparison table, as `markdown`, `latex`, `csv`, `json` or `html`.
+
+    `published` sets the papers' figures beside ours. `against` compares every row with the one named. `selected` lists
+    each fold's winning candidate. `without_twins` scores only the test graphs that have no twin in training.
+    """
     require_choice("format", format, FORMATS)
-    return FORMATS[format](tabulate(load(cells) if isinstance(cells, str | Path) else list(cells)))
+    if published and without_twins:
+        raise ConfigError("Published figures count every test graph. Ask for them or for scores without twins.")
+    arranged = tabulate(_select(results, filters), without_twins=without_twins)
+    report = Report(
+        arranged, judge(arranged), published, compare_against(arranged, against) if against else [], selected
+    )
+    return str(import_module(f"tenfold.report.formats.{format}").render(report))
+
+
+def compare(
+    a: str, b: str, results: Results = "runs", *, without_twins: bool = False, **filters: Unpack[Filters]
+) -> list[Comparison]:
+    """Row `a` against row `b`, on each dataset that both were run on. Unequal folds are refused."""
+    return compare_two(tabulate(_select(results, filters), without_twins=without_twins), a, b)
 
 
 def sync(runs_dir: str | Path = "runs") -> int:
     """Bring MLflow up to date with the record, and return how many cells it lacked."""
     from tenfold.report.tracking import sync_cells
 
-    record = Record(runs_dir)
-    return sync_cells(record, _all_cells(record))
+    cells = _recorded(runs_dir)
+    return sync_cells(Record(runs_dir), cells, table(current(cells)))
 
 
-def _all_cells(record: Record) -> list[Cell]:
-    if not (cells := record.cells()):
+def _recorded(runs_dir: str | Path) -> list[Cell]:
+    if not (cells := (record := Record(runs_dir)).cells()):
         raise DataError(
             f"{record.folder} holds no results. Try `tenfold run dataset=mutag model=wl`, or another --runs."
         )
     return cells
+
+
+def _select(results: Results, filters: Filters) -> list[Cell]:
+    cells = current(
+        _recorded(results) if isinstance(results, str | Path) else list(results), isinstance(results, str | Path)
+    )
+    names_of = {"dataset": ("dataset", "column"), "model": ("model", "row"), "budget": ("budget",)}
+    kept = cells
+    for key, wanted in filters.items():
+        require_choice("filter", key, names_of)
+        known = {getattr(cell, name) for cell in cells for name in names_of[key]}
+        lowered = {text.lower() for text in known}
+        asked = [wanted] if isinstance(wanted, str) else list(wanted or [])  # type: ignore[call-overload]
+        # A comma separates names, unless it is part of one.
+        names = [name.strip() for text in asked for name in ([text] if text.lower() in lowered else text.split(","))]
+        for name in names:
+            if name.lower() not in lowered:
+                raise unknown(f"{key} among the results:", name, sorted(known))
+        if names:
+            chosen = {name.lower() for name in names}
+            kept = [cell for cell in kept if any(getattr(cell, name).lower() in chosen for name in names_of[key])]
+    if not kept:
+        raise DataError("No cell matches all the filters. Loosen one, or run the missing cells.")
+    return kept

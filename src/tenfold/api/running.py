@@ -1,12 +1,15 @@
 """Running a sweep."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Unpack
 
-from tenfold.api.options import Names, Options, Sweep, expand
-from tenfold.api.planning import plan_cells
-from tenfold.learners.base import Hardware
+from tenfold.api.options import Names, Options, Setup, expand
+from tenfold.api.planning import Plan, plan_cells
+from tenfold.api.results import table
+from tenfold.core.wording import count, duration
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
 from tenfold.report.tracking import BackgroundMirror
@@ -15,6 +18,7 @@ from tenfold.runner.study import Study
 from tenfold.runner.workers import hire_workers
 
 log = logging.getLogger(__name__)
+DAY = 24 * 3600
 
 
 def run(dataset: Names = None, model: Names = None, **options: Unpack[Options]) -> list[Cell]:
@@ -23,26 +27,46 @@ def run(dataset: Names = None, model: Names = None, **options: Unpack[Options]) 
     Raises `TenfoldError` on bad input, before anything trains. A cell whose trials fail comes back incomplete.
     Workers are spawned, so a script calls this under `if __name__ == "__main__":`.
     """
-    return run_sweep(expand(dataset, model, options))
+    sweep = expand(dataset, model, options)
+    return run_plans(plan_cells(sweep, sweep.setup.hardware), sweep.setup)
 
 
-def run_sweep(sweep: Sweep) -> list[Cell]:
-    hardware = Hardware(sweep.setup.device, sweep.setup.compile)
-    plans = {plan.study: plan for plan in plan_cells(sweep, hardware)}
-    record = Record(sweep.setup.runs_dir)
+def run_plans(plans: Sequence[Plan], setup: Setup, failures: Path | None = None) -> list[Cell]:
+    record = Record(setup.runs_dir, failures)
     record.prepare()
-    cells = {study: record.open_cell(plan.cell) for study, plan in plans.items()}
+    by_study = {plan.study: plan for plan in plans}
+    cells = {study: record.open_cell(plan.cell) for study, plan in by_study.items()}
+    workers = hire_workers(setup.workers, max(study.learner.gpus for study in cells))
+    for study in cells:
+        study.advance(record)
+    _announce(plans, len(workers))
 
-    workers = hire_workers(sweep.setup.workers, max(study.learner.gpus for study in plans))
     with ExitStack() as stack:
-        mirror = stack.enter_context(BackgroundMirror(record)) if sweep.setup.tracking == "mlflow" else None
+        mirror = stack.enter_context(BackgroundMirror(record)) if setup.tracking == "mlflow" else None
 
         def on_end(study: Study) -> None:
-            cell = cells[study] = record.save_cell(plans[study].result())
-            score = f"{cell.mean:.1f} ± {cell.std:.1f}" if cell.status == "complete" else cell.status
-            log.info("%s: %s", study.title, score)
+            cell = cells[study] = record.save_cell(by_study[study].result())
+            log.info("%s: %s", study.title, cell.status if cell.mean is None else f"{cell.mean:.1f} ± {cell.std:.1f}")
             if mirror:
-                mirror.add(cell)
+                mirror.add([cell])
 
-        run_studies(list(plans), record, workers, on_end)
+        run_studies(list(cells), record, workers, on_end)
+        if mirror:
+            mirror.add(list(cells.values()), table(cells.values()))
     return list(cells.values())
+
+
+def _announce(plans: Sequence[Plan], workers: int) -> None:
+    studies = [plan.study for plan in plans]
+    trials, done = sum(study.total for study in studies), sum(study.done for study in studies)
+    trainings = sum(study.trainings_left for study in studies)
+    work = f"{count(trainings, 'training')} to do on {count(workers, 'worker')}" if trainings else "nothing to do"
+    log.info("%s, %s, %s done already: %s.", count(len(plans), "cell"), count(trials, "trial"), f"{done:,}", work)
+
+    if (seconds := sum(study.cost_left for study in studies) / workers) >= DAY:
+        cheaper = "standard" if any(plan.cell.budget not in ("standard", "quick") for plan in plans) else "quick"
+        log.warning(
+            "This may take %s. budget=%s costs far less, and `tenfold plan` with these overrides measures either.",
+            duration(seconds),
+            cheaper,
+        )

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tenfold.core.errors import ConfigError, one_line
-
-# Hydra cannot parse a `~`, an accent or a bracket in a value, and would read a name like 2024 as a number.
-TEXT_KEYS = ("runs_dir", "name", "dataset.path", "dataset.folds", "dataset.name", "dataset.url")
+from tenfold.core.nested import TEXT_KEYS
 
 
 def expand_overrides(arguments: Sequence[str], *, multirun: bool) -> list[dict[str, Any]]:

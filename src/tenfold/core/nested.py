@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 Tree = dict[str, Any]
+# Overrides that are taken as typed. Hydra cannot parse a `~`, an accent or a bracket, and reads 2024 as a number.
+TEXT_KEYS = ("runs_dir", "name", "dataset.path", "dataset.folds", "dataset.name", "dataset.url")
 
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Tree:

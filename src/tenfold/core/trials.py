@@ -1,6 +1,7 @@
 """A trial asks for one fit; an outcome answers it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Trial:
     def fingerprint(self) -> str:
         return digest(self.candidate, *self._parts())
 
-    @property
+    @cached_property
     def course(self) -> str:
         """Equal for trials that are one training, stopped in different ways."""
         return digest(without_stopping(self.candidate), *self._parts())

@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tenfold.core.errors import ConfigError, DataError, require_choice, require_integer
 from tenfold.core.folds import Fold, fingerprint_folds, stratified_folds
 from tenfold.core.task import Task
@@ -33,6 +35,7 @@ class DatasetSpec:
     # Published folds by name: `by`, `file`, `url` and `digest`, or one such entry per kind of features.
     fold_files: dict[str, Any] = field(default_factory=dict)
     expect: dict[str, Any] = field(default_factory=dict)  # any of `graphs`, `classes` and `content`
+    verify: bool = True  # false accepts a local copy that is not as expected
 
 
 @dataclass(frozen=True)
@@ -43,18 +46,23 @@ class Dataset:
     fold_origin: str
     features: str
     inputs: dict[str, str]  # in words, what `x` and `node_labels` hold
+    twins: np.ndarray  # equal for graphs that Weisfeiler-Leman cannot tell apart
+
+    def has_twin_in_training(self, fold: Fold) -> np.ndarray:
+        """For each of the fold's test graphs."""
+        return np.isin(self.twins[fold.test], self.twins[fold.known])
 
 
 def load_dataset(spec: DatasetSpec) -> Dataset:
     require_choice("dataset.features", spec.features, ["auto", *FEATURES])
     require_integer("dataset.fold_seed", spec.fold_seed, least=0)
     files = TUFiles(_locate(spec), spec.name)
-    packed = _verified(files, spec)
+    packed = _verified(files, spec) if spec.verify else load_packed(files, spec.features)
     inputs = {
         "x": FEATURES[packed.features],
         "node_labels": FEATURES["labels" if packed.has_node_labels else "constant"],
     }
-    return Dataset(spec.name or files.name, packed.task, *_folds(spec, packed), packed.features, inputs)
+    return Dataset(spec.name or files.name, packed.task, *_folds(spec, packed), packed.features, inputs, packed.twins)
 
 
 def _locate(spec: DatasetSpec) -> Path:

@@ -15,6 +15,7 @@ from tenfold.core.source import fingerprint_modules
 from tenfold.core.task import Task
 from tenfold.data.features import choose_features, content_digest, featurise
 from tenfold.data.tu import TUFiles, read_tu
+from tenfold.data.twins import twin_groups
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Packed:
     features: str  # never `auto`
     has_node_labels: bool
     content: str  # see `content_digest`
+    twins: np.ndarray  # see `twin_groups`
 
 
 def load_packed(files: TUFiles, features: str) -> Packed:
@@ -46,6 +48,7 @@ def _save(files: TUFiles, features: str, folder: Path) -> None:
         "features": features,
         "has_node_labels": raw.node_labels is not None,
         "content": content_digest(raw, graphs),
+        "twins": twin_groups(graphs).tolist(),
         "fingerprint": graphs.fingerprint,
     }
     try:
@@ -63,4 +66,4 @@ def _open(folder: Path) -> Packed:
     if graphs.fingerprint != about["fingerprint"]:
         raise ValueError(f"{folder} changed after it was written")
     task = Task(graphs, np.array(about["y"], np.int64), tuple(about["classes"]))
-    return Packed(task, about["features"], about["has_node_labels"], about["content"])
+    return Packed(task, about["features"], about["has_node_labels"], about["content"], np.array(about["twins"]))

@@ -1,16 +1,15 @@
 """What the runner and the protocols know of a learner."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields
-from typing import Any, Protocol, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-from tenfold.core.errors import ConfigError, one_line, unknown
+from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
 from tenfold.core.targets import build, check_arguments
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
 
-T = TypeVar("T")
 GPU_SLOTS = 4  # a stack takes all of a GPU's slots, and a lone training one
 
 
@@ -30,6 +29,10 @@ class Job:
     cost: float  # roughly in seconds; it orders the work and never changes a result
     gpu_slots: int = 0
 
+    @property
+    def trainings(self) -> int:
+        return len({trial.course for trial in self.trials})
+
 
 class Learner(Protocol):
     """Made once per cell, as `Learner(problem, candidates, hardware)`, which refuses what cannot work.
@@ -48,22 +51,14 @@ class Learner(Protocol):
     def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
         """Do one job, in a worker."""
 
+    def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
+        """The wall seconds of `jobs` and of the final runs after them, from timing a little of the work."""
+
 
 class LearnerType(Protocol):
     stops_early: bool
 
     def __call__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> Learner: ...
-
-
-def parse(schema: type[T], values: Mapping[str, Any], prefix: str) -> T:
-    """The dataclass `schema` from config values, refusing keys that it lacks."""
-    known = {field.name: field for field in fields(schema)}  # type: ignore[arg-type]
-    for key in values.keys() - known.keys():
-        raise unknown("key", key, known, prefix)
-    for name, field in known.items():
-        if name not in values and field.default is MISSING and field.default_factory is MISSING:
-            raise ConfigError(f"{prefix}{name} is not set. Give it a value, or a list of values under `grid`.")
-    return schema(**values)
 
 
 def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:

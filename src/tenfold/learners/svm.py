@@ -1,5 +1,6 @@
 """A C-SVM on a kernel's cosine-normalised Gram matrix."""
 
+import time
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from tenfold.core.digest import digest
 from tenfold.core.errors import require_integer, require_number
 from tenfold.core.graphs import Graphs
 from tenfold.core.nested import Tree
+from tenfold.core.schema import parse
 from tenfold.core.targets import build
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import Hardware, Job, build_checked, parse
+from tenfold.learners.base import Hardware, Job, build_checked
 
 GRAM_CACHE_BYTES = 1 << 30
+RECORDING_SECONDS = 0.001  # of one trial
 _grams: dict[str, np.ndarray] = {}  # of this worker, least recently used first
 
 
@@ -58,6 +61,20 @@ class SVMLearner:
         train = trials[0].train.ids
         among_train = gram[np.ix_(train, train)]
         return [self._fit_one(trial, gram, among_train) for trial in trials]
+
+    def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
+        from sklearn import svm  # noqa: F401  (so that its import is not timed)
+
+        job, kernels = jobs[len(jobs) // 2], len({digest(job.trials[0].candidate["kernel"]) for job in jobs})
+        start = time.perf_counter()
+        cached_gram(job.trials[0].candidate["kernel"], self.problem.graphs)
+        middle = time.perf_counter()
+        self.fit(job.trials)
+        per_fit = (time.perf_counter() - middle) / len(job.trials)
+        fits = sum(len(each.trials) for each in jobs) + later_trials
+        return kernels * (middle - start) + fits * (
+            per_fit / workers + RECORDING_SECONDS
+        )  # each worker needs each matrix
 
     def _fit_one(self, trial: Trial, gram: np.ndarray, among_train: np.ndarray) -> Outcome:
         from sklearn import config_context

@@ -72,6 +72,7 @@ class DGCNN(nn.Module):
         h = torch.cat(outputs, dim=1)
         pairs = self.k // 2  # max-pooling by twos never reads an odd last row
         h = sort_pool(h.sort(dim=1).values if self.sort_channels else h, batch, 2 * pairs)
-        h = self.per_row(h).relu().unflatten(1, (pairs, 2)).amax(dim=2)
+        # The maps are applied to matrices, because a Linear of a 3-D tensor cannot be compiled for any batch size.
+        h = self.per_row(h.flatten(0, 1)).relu().view(-1, pairs, 2, 16).amax(dim=2)
         windows = torch.cat([h[:, start : start + pairs - 4] for start in range(5)], dim=2)
-        return self.head(self.per_window(windows).relu().flatten(1))
+        return self.head(self.per_window(windows.flatten(0, 1)).relu().view(-1, 32 * (pairs - 4)))

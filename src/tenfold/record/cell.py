@@ -1,7 +1,7 @@
 """A cell: one model on one dataset."""
 
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from statistics import fmean, pstdev
 from typing import Any, Literal
 
@@ -20,6 +20,7 @@ class FoldResult:
     trials: list[str]  # the final runs' keys in the record
     train_size: int  # the whole outer training part
     test_size: int
+    score_without_twins: float | None  # on the test graphs that have no twin in training, if there are any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,7 @@ class Cell:
     settings: dict[str, Any] = field(default_factory=dict)  # of the seed, the budget and the protocol
 
     protocol: str = field(repr=False)
+    own_model: bool = field(default=False, repr=False)  # its YAML is the user's
     learner: str = field(repr=False)
     inputs: str = field(repr=False)  # what the model saw of each node
     fold_origin: str = field(repr=False)
@@ -55,6 +57,7 @@ class Cell:
     trials: int = field(default=0, repr=False)
     seconds: float = field(default=0.0, repr=False)  # summed over its trials
     updated: str = field(default="", repr=False)  # when a run last asked for it
+    runs_dir: Path | None = field(default=None, repr=False, compare=False)  # where it was found; not stored
 
     @property
     def variant(self) -> str:
@@ -67,7 +70,7 @@ class Cell:
 
     @property
     def column(self) -> str:
-        shown = {key: value for key, value in self.dataset_changes.items() if key not in ("name", "path")}
+        shown = {key: value for key, value in self.dataset_changes.items() if key not in ("name", "path", "verify")}
         if "folds" in shown:
             shown["folds"] = PurePath(shown["folds"]).name
         return f"{self.dataset} ({label(shown)})" if shown else self.dataset

@@ -22,8 +22,9 @@ T = TypeVar("T")
 
 
 class Record:
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser().absolute()
+    def __init__(self, folder: str | Path, failures: Path | None = None) -> None:
+        self.folder = Path(str(folder)).expanduser().absolute()
+        self.failures = failures or self.folder / "failures"
 
     def prepare(self) -> None:
         """Find out before any training that results can be kept."""
@@ -54,7 +55,9 @@ class Record:
     def cells(self) -> list[Cell]:
         """Every cell, oldest first."""
         found = (self._read(path, _parse_cell) for path in self.folder.glob("cells/[!.]*.json"))
-        return sorted((cell for cell in found if cell), key=lambda cell: (cell.updated, cell.id))
+        return sorted(
+            (replace(cell, runs_dir=self.folder) for cell in found if cell), key=lambda cell: (cell.updated, cell.id)
+        )
 
     def open_cell(self, cell: Cell) -> Cell:
         """Note that `cell` is under way, so that no table shows an outdated version in its place."""
@@ -62,8 +65,8 @@ class Record:
 
     def save_cell(self, cell: Cell) -> Cell:
         cell = replace(cell, updated=datetime.now(UTC).isoformat(timespec="microseconds"))
-        self._write(self._cell_path(cell), cell=asdict(cell))
-        return cell
+        self._write(self._cell_path(cell), cell={k: v for k, v in asdict(cell).items() if k != "runs_dir"})
+        return replace(cell, runs_dir=self.folder)
 
     def _cell_path(self, cell: Cell) -> Path:
         words = (re.sub(r"[^A-Za-z0-9-]+", "_", word)[:40] for word in (cell.dataset, cell.model, cell.budget))
@@ -73,7 +76,7 @@ class Record:
         return self.folder / "trials" / key[:2] / f"{key}.json"
 
     def _failure_path(self, key: str) -> Path:
-        return self.folder / "failures" / f"{key}.txt"
+        return self.failures / f"{key}.txt"
 
     @staticmethod
     def _write(path: Path, **content: object) -> None:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tenfold.core.nested import label
+from tenfold.core.wording import listed
 from tenfold.record.cell import Cell
 
 
@@ -21,39 +22,53 @@ class Table:
         return {row: self.cells[row, name] for row in self.rows if (row, name) in self.cells}
 
 
-def current(cells: Sequence[Cell]) -> list[Cell]:
+def current(cells: Sequence[Cell], sort: bool = False) -> list[Cell]:
     """Keep the last-run version of each cell, with a note of what it replaces."""
     versions: dict[str, list[Cell]] = defaultdict(list)
-    for cell in sorted(cells, key=lambda cell: cell.updated):
+    for cell in cells:
         versions[cell.slot].append(cell)
     kept = []
-    for *older, cell in versions.values():
+    for found in versions.values():
+        *older, cell = sorted(found, key=lambda cell: cell.updated)
         changed = [part for part, now in cell.fingerprints.items() if any(o.fingerprints[part] != now for o in older)]
-        note = f"the newest of {len(older) + 1} versions, which differ in {_and(changed)}"
+        note = f"the newest of {len(found)} versions, which differ in {listed(changed)}"
         kept.append(replace(cell, notes=[*cell.notes, note]) if changed else cell)
-    return sorted(kept, key=lambda cell: (cell.dataset, cell.learner != "svm", cell.model, _natural(cell.row)))
+    if sort:
+        kept.sort(key=lambda cell: (cell.dataset, *_row_order(cell)))
+    return kept
 
 
-def tabulate(cells: Sequence[Cell]) -> Table:
+def _row_order(cell: Cell) -> tuple[bool, str, str]:
+    """Kernels first, and width=32 before width=128."""
+    return cell.learner != "svm", cell.model, re.sub(r"(?<![\d.])\d+", lambda digits: digits[0].zfill(12), cell.row)
+
+
+def tabulate(cells: Sequence[Cell], *, without_twins: bool = False) -> Table:
+    """Budgets and settings that all rows share go in the caption, and the others in the rows' labels."""
+    cells = [_without_twins(cell) for cell in cells] if without_twins else cells
     one_budget = len({cell.budget for cell in cells}) == 1
-    one_setting = all(cell.settings == cells[0].settings for cell in cells)
+    shared = {
+        key: value
+        for cell in cells
+        for key, value in cell.settings.items()
+        if all(other.settings.get(key) == value for other in cells if other.learner == cell.learner)
+    }
 
     def row_name(cell: Cell) -> str:
-        extras = ([] if one_budget else [cell.budget]) + (
-            [label(cell.settings)] * bool(cell.settings) * (not one_setting)
-        )
-        return f"{cell.row} [{', '.join(extras)}]" if extras else cell.row
+        own = label({key: value for key, value in cell.settings.items() if key not in shared})
+        extras = ", ".join(filter(None, ["" if one_budget else cell.budget, own]))
+        return f"{cell.row} [{extras}]" if extras else cell.row
 
-    rows = _distinct(cells, row_name, lambda cell: cell.model)
-    columns = _distinct(cells, lambda cell: cell.column, _version)
-    placed = {(row, column): cell for row, column, cell in zip(rows, columns, cells, strict=True)}
-    notes = [f"{row} on {column}: {note}." for (row, column), cell in placed.items() for note in cell.notes]
-    table = Table(list(dict.fromkeys(rows)), list(dict.fromkeys(columns)), placed, "", notes)
-    return replace(table, caption=_caption(table, cells[0].settings if cells and one_setting else {}))
+    def version(cell: Cell) -> str:
+        return f"data {cell.fingerprints['data'][:6]}, folds {cell.fingerprints['folds'][:6]}"
 
-
-def _version(cell: Cell) -> str:
-    return f"data {cell.fingerprints['data'][:6]}, folds {cell.fingerprints['folds'][:6]}"
+    columns = _distinct(cells, lambda cell: cell.column, version)
+    placed: dict[tuple[str, str], Cell] = {}
+    for cell, row, column in zip(cells, _distinct(cells, row_name, lambda cell: cell.model), columns, strict=True):
+        rival = placed.setdefault((row, column), cell)  # the same data under two paths
+        placed[row, column] = max(rival, cell, key=lambda each: each.updated)
+    table = Table(list(dict.fromkeys(row for row, _ in placed)), list(dict.fromkeys(columns)), placed, "", [])
+    return replace(table, caption=_caption(table, label(shared), without_twins), notes=_notes(table))
 
 
 def _distinct(cells: Sequence[Cell], name: Callable[[Cell], str], identity: Callable[[Cell], str]) -> list[str]:
@@ -64,29 +79,44 @@ def _distinct(cells: Sequence[Cell], name: Callable[[Cell], str], identity: Call
     return [name(cell) if len(identities[name(cell)]) == 1 else f"{name(cell)} [{identity(cell)}]" for cell in cells]
 
 
-def _caption(table: Table, settings: dict[str, object]) -> str:
-    cells = table.cells.values()
-    metrics, protocols, budgets = (_and(getattr(c, key) for c in cells) for key in ("metric", "protocol", "budget"))
-    sentences = [
-        f"Test {metrics} in percent, mean ± standard deviation over folds.",
-        f"Protocol: {protocols}. Budget: {budgets}{f' ({label(settings)})' if settings else ''}.",
+def _without_twins(cell: Cell) -> Cell:
+    folds = [
+        replace(fold, score=fold.score_without_twins) for fold in cell.folds if fold.score_without_twins is not None
     ]
+    if len(folds) < len(cell.folds):
+        return replace(cell, status="incomplete", folds=[], notes=["in some fold, every test graph has a twin"])
+    return replace(cell, folds=folds)
+
+
+def _caption(table: Table, settings: str, without_twins: bool) -> str:
+    cells = table.cells.values()
+    metrics, protocols, budgets = (listed(getattr(c, key) for c in cells) for key in ("metric", "protocol", "budget"))
+    graphs = " on the graphs that have no twin in training," if without_twins else ""
+    sentences = [
+        f"Test {metrics} in percent,{graphs} mean ± standard deviation over folds.",
+        f"Protocol: {protocols}. Budget: {budgets}{f' ({settings})' if settings else ''}.",
+    ]
+    columns_by_setting: dict[str, list[str]] = defaultdict(list)
     for name in table.columns:
         column = table.column(name)
         rows_by_input: dict[str, list[str]] = defaultdict(list)
         for row, cell in column.items():
             rows_by_input[cell.inputs].append(row)
         usual, *unusual = sorted(rows_by_input, key=lambda inputs: -len(rows_by_input[inputs]))
-        exceptions = "".join(f", but {inputs} for {_and(rows_by_input[inputs])}" for inputs in unusual)
-        sentences.append(f"{name}: {_and(cell.fold_origin for cell in column.values())}; {usual}{exceptions}.")
-    return " ".join(sentences)
+        exceptions = "".join(f", but {inputs} for {listed(rows_by_input[inputs])}" for inputs in unusual)
+        columns_by_setting[f"{listed(cell.fold_origin for cell in column.values())}; {usual}{exceptions}"].append(name)
+    return " ".join(sentences + [f"On {listed(names)}: {setting}." for setting, names in columns_by_setting.items()])
 
 
-def _and(words: Iterable[str]) -> str:
-    *first, last = list(dict.fromkeys(words)) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def _natural(text: str) -> str:
-    """Sorts width=128 after width=32."""
-    return re.sub(r"(?<![\d.])\d+", lambda number: number[0].zfill(12), text)
+def _notes(table: Table) -> list[str]:
+    places_by_note: dict[str, list[str]] = defaultdict(list)
+    for (row, column), cell in table.cells.items():
+        for note in cell.notes:
+            places_by_note[note].append(f"{row} on {column}")
+    notes = [f"{listed(places)}: {note}." for note, places in places_by_note.items()]
+    for row in table.rows:
+        cells = {column: table.cells[row, column] for column in table.columns if (row, column) in table.cells}
+        newest = max(cells.values(), key=lambda cell: cell.updated)
+        if older := [name for name, cell in cells.items() if cell.fingerprints["code"] != newest.fingerprints["code"]]:
+            notes.append(f"{row} ran an older version of its code on {listed(older)}. Run it there again.")
+    return notes

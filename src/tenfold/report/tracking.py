@@ -52,19 +52,21 @@ class Mirror:
                 if experiment.lifecycle_stage == "deleted":
                     self.client.restore_experiment(self.experiment)
 
-    def put(self, cell: Cell) -> bool:
-        """Log `cell` in place of any outdated or half-written copy. Was there anything to do?"""
+    def put(self, cell: Cell, table: str | None) -> bool:
+        """Log `cell` in place of any outdated or half-written copy, with the `table` that it is in. Was it missing?"""
         state = digest(cell.status, [asdict(fold) for fold in cell.folds], cell.notes)
         with self.lock:
             runs = self.client.search_runs([self.experiment], f"tags.`{CELL_TAG}` = '{cell.id}'")
-            if len(runs) == 1 + len(cell.folds) and any(run.data.tags.get(STATE_TAG) == state for run in runs):
-                return False
-            for run in runs:
-                self.client.delete_run(run.info.run_id)
-            parent = self._log_cell(cell)
-            self.client.set_terminated(parent, "FINISHED" if cell.status == "complete" else "FAILED")
-            self.client.set_tag(parent, STATE_TAG, state)  # last, so that it vouches for the rest
-        return True
+            whole = [run.info.run_id for run in runs if run.data.tags.get(STATE_TAG) == state]
+            if missing := not whole or len(runs) != 1 + len(cell.folds):
+                for run in runs:
+                    self.client.delete_run(run.info.run_id)
+                whole = [self._log_cell(cell)]
+                self.client.set_terminated(whole[0], "FINISHED" if cell.status == "complete" else "FAILED")
+                self.client.set_tag(whole[0], STATE_TAG, state)  # last, so that it vouches for the rest
+            if table:
+                self.client.log_text(whole[0], table, "table.md")
+        return missing
 
     def _log_cell(self, cell: Cell) -> str:
         names = ("dataset", "model", "variant", "budget", "protocol", "inputs", "fold_origin", "candidates")
@@ -101,10 +103,10 @@ class Mirror:
         return run
 
 
-def sync_cells(record: Record, cells: Sequence[Cell]) -> int:
+def sync_cells(record: Record, cells: Sequence[Cell], table: str | None) -> int:
     try:
         mirror = Mirror(record)
-        return sum(mirror.put(cell) for cell in cells)
+        return sum(mirror.put(cell, table) for cell in cells)
     except Exception as error:  # MLflow passes on the errors of its HTTP client, database and file system
         raise DataError(
             f"MLflow was not updated ({one_line(error)}). Check MLFLOW_TRACKING_URI, then run `tenfold sync`."
@@ -116,7 +118,7 @@ class BackgroundMirror:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.cells: SimpleQueue[Cell | None] = SimpleQueue()
+        self.cells: SimpleQueue[tuple[list[Cell], str | None] | None] = SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
 
     def __enter__(self) -> Self:
@@ -128,12 +130,12 @@ class BackgroundMirror:
         if error is None:
             self.thread.join()
 
-    def add(self, cell: Cell) -> None:
-        self.cells.put(cell)
+    def add(self, cells: list[Cell], table: str | None = None) -> None:
+        self.cells.put((cells, table))
 
     def _work(self) -> None:
         try:
-            for cell in iter(self.cells.get, None):
-                sync_cells(self.record, [cell])
+            while entry := self.cells.get():
+                sync_cells(self.record, *entry)
         except DataError as error:
             log.warning("%s The results are safe in %s.", error, self.record.folder)

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Sequence
 from datetime import timedelta
-from statistics import fmean
 from typing import Self
 
 from rich.console import Console
@@ -22,7 +21,6 @@ class ProgressBar:
 
     def __init__(self, studies: Sequence[Study]) -> None:
         self.studies = [study for study in studies if not study.idle]
-        self.cost_per_job = [fmean(job.cost for job in study.queue) for study in self.studies]
         self.cost_done = 0.0
         self.start = self.last_line = self.last_refresh = time.monotonic()
         console = Console(stderr=True)
@@ -48,10 +46,7 @@ class ProgressBar:
         if now - self.last_refresh < 0.25:
             return
         self.last_refresh = now
-        cost_left = sum(job.cost for job in running) / 2
-        for study, cost in zip(self.studies, self.cost_per_job, strict=True):
-            if not study.idle:
-                cost_left += sum(job.cost for job in study.queue) + cost * study.later_trials
+        cost_left = sum(job.cost for job in running) / 2 + sum(study.cost_left for study in self.studies)
         text = f"{sum(study.done for study in self.studies)}/{sum(study.total for study in self.studies)} trials"
         if self.cost_done:
             text += f", about {timedelta(seconds=round((now - self.start) * cost_left / self.cost_done))} left"

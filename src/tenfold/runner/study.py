@@ -14,7 +14,7 @@ from tenfold.core.trials import Outcome, Trial
 from tenfold.learners.base import Job, Learner
 from tenfold.protocols.base import Assessed, NoScoreError, Rounds
 from tenfold.record.store import Record
-from tenfold.runner.workers import Failure, Order, Result
+from tenfold.runner.workers import Failure, Order
 
 log = logging.getLogger(__name__)
 GIVE_UP_AFTER = 3  # failed jobs in a row
@@ -34,11 +34,21 @@ class Study:
         self._outcomes: dict[str, Outcome] = {}
         self._keys: dict[Trial, str] = {}
         self._failures_in_a_row = 0
+        self._cost_per_training = 0.0
         self._fingerprint = cache(fingerprint_modules)
 
     @property
     def idle(self) -> bool:
         return not self.queue and not self.running
+
+    @property
+    def trainings_left(self) -> int:
+        return sum(job.trainings for job in self.queue) + self.later_trials
+
+    @property
+    def cost_left(self) -> float:
+        """Of the jobs not yet begun, taking a later trial to cost what a training of this round does."""
+        return 0.0 if self.idle else sum(job.cost for job in self.queue) + self._cost_per_training * self.later_trials
 
     def code(self, candidates: Sequence[Tree]) -> dict[tuple[str, ...], str]:
         """The modules behind each of `candidates`, with their fingerprint."""
@@ -67,6 +77,7 @@ class Study:
         self.done += len(self._keys) - len(missing)
         self.later_trials -= len(self._keys)
         self.queue = sorted(self.learner.jobs(missing), key=lambda job: job.cost) if missing else []
+        self._cost_per_training = sum(job.cost for job in self.queue) / (sum(job.trainings for job in self.queue) or 1)
 
     def _key(self, trial: Trial) -> str:
         return digest(self.problem.fingerprint, trial.fingerprint, *self.code([trial.candidate]).values())
@@ -75,7 +86,7 @@ class Study:
         self.running += 1
         return Order(self.learner, job.trials, self.code([trial.candidate for trial in job.trials]))
 
-    def accept(self, job: Job, result: Result, record: Record) -> None:
+    def accept(self, job: Job, result: list[Outcome] | Failure, record: Record) -> None:
         self.running -= 1
         if isinstance(result, Failure):
             self._fail(job.trials[0], result, record)

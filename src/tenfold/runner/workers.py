@@ -8,9 +8,10 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
@@ -24,11 +25,27 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"
 _loaded_code: dict[tuple[str, ...], str] = {}  # each set of modules, as this process first met it
 
 
+Task = Callable[[int | None], Any]  # given the worker's GPU
+
+
 @dataclass(frozen=True)
 class Order:
+    """The task of doing one job."""
+
     learner: Learner
     trials: Sequence[Trial]
     code: dict[tuple[str, ...], str]  # the modules behind the trials, and their fingerprint when planned
+
+    def __call__(self, gpu: int | None) -> list[Outcome]:
+        for modules, planned in self.code.items():
+            if modules not in _loaded_code:
+                _loaded_code[modules] = fingerprint_modules(modules)
+            if _loaded_code[modules] != planned:
+                raise RuntimeError("the model's code changed after it was loaded; start the run again")
+        start = time.perf_counter()
+        outcomes = self.learner.fit(self.trials, gpu if self.learner.gpus else None)
+        share = (time.perf_counter() - start) / len(outcomes)
+        return [replace(outcome, seconds=round(share, 4), versions=versions()) for outcome in outcomes]
 
 
 @dataclass(frozen=True)
@@ -37,38 +54,27 @@ class Failure:
     traceback: str
 
 
-Result = list[Outcome] | Failure
-
-
-def perform(order: Order, gpu: int | None) -> Result:
+def perform(task: Task, gpu: int | None) -> Any:
     try:
-        for modules, planned in order.code.items():
-            if modules not in _loaded_code:
-                _loaded_code[modules] = fingerprint_modules(modules)
-            if _loaded_code[modules] != planned:
-                raise RuntimeError("the model's code changed after it was loaded; start the run again")
-        start = time.perf_counter()
-        outcomes = order.learner.fit(order.trials, gpu if order.learner.gpus else None)
-        share = (time.perf_counter() - start) / len(outcomes)
-        return [replace(outcome, seconds=round(share, 4), versions=versions()) for outcome in outcomes]
+        return task(gpu)
     except Exception as error:  # whatever a model raises costs its own trials and no others
         return Failure(one_line(error), traceback.format_exc())
 
 
 class Worker:
-    """One process, started by its first order and again after a crash."""
+    """One process, started by its first task and again after a crash."""
 
     def __init__(self, gpu: int | None = None) -> None:
         self.gpu = gpu
         self.process: multiprocessing.process.BaseProcess | None = None
         self.connection: Connection
 
-    def send(self, order: Order) -> None:
+    def send(self, task: Task) -> None:
         if not (self.process and self.process.is_alive()):
             self.start()
         if not self.ready:
             self._await_start()
-        self.connection.send(order)
+        self.connection.send(task)
 
     def start(self) -> None:
         context = multiprocessing.get_context("spawn")
@@ -87,15 +93,15 @@ class Worker:
                 "`if __name__ == '__main__':`, or set workers=0."
             ) from error
 
-    def receive(self) -> Result:
+    def receive(self) -> Any:
+        """What the task returned, or a `Failure`."""
         try:
-            result: Result = self.connection.recv()
+            return self.connection.recv()
         except (EOFError, OSError):
             assert self.process
             self.process.join()
             summary = f"the worker died with exit code {self.process.exitcode}, perhaps for lack of memory"
             return Failure(summary, summary)
-        return result
 
     def stop(self) -> None:
         if self.process:
@@ -107,15 +113,15 @@ class Worker:
 class InlineWorker(Worker):
     """Works in the calling process, where a debugger can reach the model."""
 
-    def send(self, order: Order) -> None:
-        self.order = order
+    def send(self, task: Task) -> None:
+        self.task = task
 
     def start(self) -> None:
         pass
 
-    def receive(self) -> Result:
+    def receive(self) -> Any:
         with threadpool_limits(1):
-            return perform(self.order, self.gpu)
+            return perform(self.task, self.gpu)
 
 
 def hire_workers(count: int | None, gpus: int) -> list[Worker]:

@@ -3,7 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -11,10 +13,11 @@ import torch
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.nested import Tree
+from tenfold.core.schema import parse
 from tenfold.core.targets import TARGET, check_arguments
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial, without_stopping
-from tenfold.learners.base import GPU_SLOTS, Hardware, Job, build_checked, parse
+from tenfold.learners.base import GPU_SLOTS, Hardware, Job, build_checked
 from tenfold.learners.neural.aot import has_compiler
 from tenfold.learners.neural.compiled import Blueprint, CompiledEngine, libraries
 from tenfold.learners.neural.eager import EagerEngine
@@ -22,12 +25,14 @@ from tenfold.learners.neural.functional import Knobs, UnsupportedError, architec
 from tenfold.learners.neural.memory import train_in_stacks
 from tenfold.learners.neural.probe import require_stackable
 from tenfold.learners.neural.recipe import Recipe, network_sizes
+from tenfold.learners.neural.timing import time_job
 from tenfold.learners.neural.trainer import train
 from tenfold.learners.neural.training import Training
 
 T = TypeVar("T")
 # Compiling an architecture takes about a minute and halves its time. It must save well over that minute.
-COMPILE_ABOVE_SECONDS = 240
+COMPILING_SECONDS, COMPILED_SHARE, COMPILE_ABOVE_SECONDS = 50, 0.45, 240
+SAMPLES = 4  # jobs timed for an estimate
 STACK_SPEED_UP = 30  # only for ordering jobs and for the time remaining
 LARGEST_STACK = 320  # beyond this a stack gains little, and more is lost when it is interrupted
 
@@ -129,7 +134,7 @@ class NeuralLearner:
             torch.cuda.set_device(gpu)
         shared = _groups(trials, lambda trial: trial.course)
         try:
-            if self._network(Recipe(**trials[0].candidate)).architecture in self.stacked:
+            if self._architecture(trials[0]) in self.stacked:
                 results = train_in_stacks(self.problem, shared, self.device)
             else:
                 results = [self._train_alone(Training(self.problem, group)) for group in shared]
@@ -140,16 +145,36 @@ class NeuralLearner:
         }
         return [outcomes[trial] for trial in trials]
 
+    def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
+        """Times a few jobs, from cheap to dear, and scales the others' formula by the nearest of them."""
+        unbuilt = {each.architecture for each in self._blueprints() if not each.folder.exists()}
+        prober = copy(self)  # compiling would make a short probe long
+        prober.compiled = {key: recipe for key, recipe in self.compiled.items() if key not in unbuilt}
+
+        def per_cost(job: Job) -> float:
+            seconds = time_job(partial(prober.fit, gpu=0 if self.gpus else None), job.trials)
+            return seconds * (COMPILED_SHARE if self._architecture(job.trials[0]) in unbuilt else 1) / job.cost
+
+        ordered = sorted(jobs, key=lambda job: job.cost)
+        samples = {job.cost: job for job in (ordered[(2 * n + 1) * len(jobs) // (2 * SAMPLES)] for n in range(SAMPLES))}
+        rates = {cost: per_cost(job) for cost, job in samples.items()}
+        seconds = sum(job.cost * rates[min(rates, key=lambda cost: abs(cost - job.cost))] for job in jobs)
+        seconds *= 1 + later_trials / sum(job.trainings for job in jobs)
+        side_by_side = min(workers, self.gpus * GPU_SLOTS // jobs[0].gpu_slots) if self.gpus else workers
+        return seconds / side_by_side + COMPILING_SECONDS * len(unbuilt) / min(workers, 2 * len(unbuilt) or 1)
+
+    def _architecture(self, trial: Trial) -> str:
+        return self._network(Recipe(**trial.candidate)).architecture
+
+    def _blueprints(self) -> list[Blueprint]:
+        return [Blueprint(kind, *each, self.problem) for each in self.compiled.items() for kind in ("step", "evaluate")]
+
     def _train_alone(self, training: Training) -> list[Outcome]:
         recipe, seed, notice = training.recipe, training.trial.seed, ""
         if (key := self._network(recipe).architecture) in self.compiled:
             try:
                 Knobs(recipe)
-                every = [
-                    Blueprint(kind, *entry, self.problem)
-                    for entry in self.compiled.items()
-                    for kind in ("step", "evaluate")
-                ]
+                every = self._blueprints()
                 step, evaluate = libraries([each for each in every if each.architecture == key], every)
             except UnsupportedError as error:
                 notice = f"{_name(recipe)} runs uncompiled: {error}."

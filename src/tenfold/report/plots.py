@@ -1,0 +1,172 @@
+"""The report's figures, each an SVG in a data address. Users' names are drawn as text, never as mathematics."""
+
+import base64
+import io
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from tenfold.core.trials import Outcome
+from tenfold.record.cell import Cell
+from tenfold.record.store import Record
+from tenfold.report.standing import Ranking
+from tenfold.report.statistics import ALPHA, critical_difference
+
+P = ParamSpec("P")
+WIDTH = 11.5  # inches
+MOST_POINTS = 200  # of one curve, to keep the file small
+GREY = "#57606a"
+STYLE: Any = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "tenfold",
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.constrained_layout.use": True,
+}
+
+
+def _as_image(draw: Callable[P, Figure | None]) -> Callable[P, str | None]:
+    @wraps(draw)
+    def image(*args: P.args, **kwargs: P.kwargs) -> str | None:
+        with mpl.rc_context(STYLE):
+            if (figure := draw(*args, **kwargs)) is None:
+                return None
+            figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+        return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+
+    return image
+
+
+def _colour(row: str, rows: Sequence[str]) -> Any:
+    """The same for a row in every figure: tab20's ten strong colours, then its ten pale ones."""
+    place = rows.index(row) % 20
+    return mpl.colormaps["tab20"](2 * (place % 10) + place // 10)
+
+
+@_as_image
+def overview(cells: dict[str, Cell], rows: Sequence[str]) -> Figure:
+    figure = Figure((WIDTH, max(3.2, 0.9 + 0.27 * len(cells))))
+    folds, selection, compute = figure.subplots(1, 3)
+    for place, (row, cell) in enumerate(cells.items()):
+        dots = {"color": _colour(row, rows), "marker": "o", "markersize": 4, "linestyle": ""}
+        folds.plot(cell.scores, place + np.linspace(-0.2, 0.2, len(cell.folds)), alpha=0.7, **dots)
+        folds.plot([cell.mean] * 2, [place - 0.35, place + 0.35], color="black")
+        selection.plot([fold.validation for fold in cell.folds], cell.scores, alpha=0.7, **dots)
+        point = max(cell.seconds, 0.01), np.mean(cell.scores)
+        compute.plot(*point, **dots | {"markersize": 7})
+        compute.annotate(row[:24], point, (0, 5), textcoords="offset points", ha="center", size=7.5, color=GREY)
+
+    metric = cell.metric
+    folds.axvline(cell.majority, color=GREY, linestyle="--", linewidth=0.8)
+    folds.set_yticks(range(len(cells)), [row[:40] for row in cells])
+    folds.set(title="Test score per fold", xlabel=metric, ylim=(len(cells) - 0.5, -0.5))
+    selection.axline((np.mean(cell.scores),) * 2, slope=1, color=GREY, linewidth=0.8)
+    selection.set(title="Validation against test", xlabel=f"validation {metric}", ylabel=f"test {metric}")
+    compute.set(title="Score against compute", xlabel="seconds", ylabel=f"mean test {metric}", xscale="log")
+    compute.margins(0.15)
+    _plain_logarithms(compute.xaxis)
+    return figure
+
+
+@_as_image
+def learning_curves(cells: dict[str, Cell], rows: Sequence[str]) -> Figure | None:
+    finals = {row: runs for row, cell in cells.items() if (runs := _final_runs(cell))}
+    if not finals:
+        return None
+    lines = -(-len(finals) // 2)
+    figure = Figure((WIDTH, 1.9 * lines))
+    panels = figure.subplots(lines, 4, squeeze=False).reshape(-1, 2)
+    for (row, runs), (score, loss) in zip(finals.items(), panels, strict=False):
+        _curves(score, runs, "valid_score", _colour(row, rows))
+        _curves(loss, runs, "valid_loss", _colour(row, rows))
+        loss.plot(*_median(runs, "train_loss"), color="black", linestyle="--", linewidth=1)
+        score.set(title=row[:40], ylabel=cells[row].metric, xlabel="epoch")
+        loss.set(ylabel="loss", xlabel="epoch", yscale="log")
+        _plain_logarithms(loss.yaxis)
+    for unused in panels[len(finals) :].flat:
+        unused.set_axis_off()
+    return figure
+
+
+def _final_runs(cell: Cell) -> list[Outcome]:
+    if cell.runs_dir is None or cell.learner != "neural":
+        return []
+    outcomes = (Record(cell.runs_dir).outcome(key) for fold in cell.folds for key in fold.trials)
+    return [outcome for outcome in outcomes if outcome and outcome.curve]
+
+
+def _thinned(values: Sequence[float] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    stride = -(-len(values) // MOST_POINTS)
+    return np.arange(1, len(values) + 1)[::stride], np.asarray(values)[::stride]
+
+
+def _median(runs: list[Outcome], name: str) -> tuple[np.ndarray, np.ndarray]:
+    padded = np.full((len(runs), max(len(run.curve[name]) for run in runs)), np.nan)
+    for line, run in zip(padded, runs, strict=True):
+        line[: len(run.curve[name])] = run.curve[name]
+    return _thinned(np.nanmedian(padded, axis=0))
+
+
+def _curves(axes: Axes, runs: list[Outcome], name: str, colour: Any) -> None:
+    segments = [np.column_stack(_thinned(run.curve[name])) for run in runs]
+    axes.add_collection(LineCollection(segments, colors=[colour], linewidths=0.5, alpha=0.3))
+    best = [(run.best_epoch, run.curve[name][run.best_epoch - 1]) for run in runs if run.best_epoch]
+    axes.plot(*zip(*best, strict=True), "o", color=colour, markersize=2.5)
+    axes.plot(*_median(runs, name), color="black", linewidth=1.5)
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+
+
+def _plain_logarithms(axis: mpl.axis.Axis) -> None:
+    """The usual labels of a logarithmic axis are mathematics, which is switched off."""
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=7))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def cliques(ranks: Sequence[float], distance: float) -> list[tuple[float, float]]:
+    """The longest spans of the sorted `ranks` whose ends are less than `distance` apart."""
+    ends = [max(rank for rank in ranks if rank - start < distance) for start in ranks]
+    return [
+        (start, end) for n, (start, end) in enumerate(zip(ranks, ends, strict=True)) if end > max([start, *ends[:n]])
+    ]
+
+
+@_as_image
+def rank_diagram(ranking: Ranking) -> Figure:
+    """The critical-difference diagram of Demšar (2006)."""
+    ordered = sorted(ranking.average.items(), key=lambda item: item[1])
+    count, half = len(ordered), -(-len(ordered) // 2)
+    distance = critical_difference(count, len(ranking.columns))
+    bars = []
+    if ranking.friedman:
+        bars = cliques([rank for _, rank in ordered], distance if ranking.friedman[1] < ALPHA else count)
+    top = 0.6 + 0.4 * len(bars)
+
+    figure = Figure((WIDTH * 0.75, 1.1 + 0.25 * (half + top)))
+    axes = figure.subplots()
+    for place, (row, rank) in enumerate(ordered):
+        left = place < half
+        depth, edge = top + (place if left else count - 1 - place), 0.9 if left else count + 0.1
+        axes.plot([rank, rank, edge], [0, depth, depth], color=GREY, linewidth=0.8, clip_on=False)
+        axes.text(edge, depth, f" {row[:40]}, {rank:.2f} ", ha="right" if left else "left", va="center")
+    for number, span in enumerate(bars):
+        axes.plot(span, [0.4 + 0.4 * number] * 2, color="black", linewidth=3)
+    if ranking.friedman:
+        axes.plot([1, min(1 + distance, count)], [-1.4] * 2, "|-", color="black", clip_on=False)
+        axes.text(1, -1.7, f"CD = {distance:.2f}")
+    axes.set(xlim=(1, count), ylim=(top + half - 0.5, 0), xticks=range(1, count + 1), yticks=[])
+    axes.xaxis.tick_top()
+    for side, spine in axes.spines.items():
+        spine.set_visible(side == "top")
+    return figure

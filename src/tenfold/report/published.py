@@ -1,0 +1,95 @@
+"""The papers' figures, set beside ours. They never enter a rank or a test."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from tenfold.record.cell import Cell
+
+# Papers quote each other. A figure is credited to the first of these tables that prints it.
+TABLES = ("errica", "rwnn", "wlhn", "kernel-survey")
+SURVEY_PROTOCOL = "survey-svm"  # its kernels were set up in another way, so its figures stand apart
+
+# The overrides that give the authors' behaviour, and so still describe the published model.
+SWITCHES = {
+    "baseline": {"network.rectify_logits"},
+    "gin": {"network.dropout_at_evaluation"},
+    "graphsage": {"network.normalise"},
+    "dgcnn": {"network.sort_channels"},
+    "diffpool": {"network.normalise"},
+    "rwnn": {"network.steps"},
+    "wlhn": {"network.train_encoder"},
+}
+KERNEL_GRID = "the grid is a reconstruction, and C stops at 1e±3"
+DEPARTURES = {
+    "sp": f"{KERNEL_GRID}; on social graphs the two papers disagree, in a way that neither records",
+    "gr": f"{KERNEL_GRID}; the survey sampled smaller graphlets",
+    "wl": KERNEL_GRID,
+    "baseline": "the authors' fingerprint applies a ReLU to its logits (model.network.rectify_logits=true)",
+    "gin": "the authors keep one dropout on while predicting (model.network.dropout_at_evaluation=true); "
+    "the grid is reconstructed from their first release",
+    "graphsage": "the published layers may have been normalised (model.network.normalise=true)",
+    "dgcnn": "the authors' SortPooling also sorts each node's channels (model.network.sort_channels=true)",
+    "diffpool": "the authors count padding in normalisation and the auxiliary losses; the grid is a reconstruction",
+    "rwnn": "the grid is a reconstruction, as the authors' script does no selection",
+    "wlhn": "the authors' code trains only the head (model.network.train_encoder=false), and its spread has ddof 1; "
+    "the grid is a reconstruction",
+}
+HOLDOUT_DEPARTURE = (
+    "The code of Errica et al. stops final runs on the selection's holdout (protocol.final_holdout=selection)."
+)
+
+
+@dataclass(frozen=True)
+class Published:
+    source: str
+    survey: bool
+    mean: float | None
+    std: float | None
+    status: str  # why there is no mean, if there is none
+    verdict: Literal["consistent", "inconsistent", "not comparable"]
+    reason: str  # why not comparable
+
+
+def published_for(cell: Cell) -> list[Published]:
+    """At most two figures: that of the fair-comparison tables, and the kernel survey's."""
+    if cell.overrides["dataset"] == "tu" or cell.own_model:
+        return []
+    steps = cell.config["model"]["candidates"][0].get("network", {}).get("steps")
+    names = {"rwnn": [f"{steps}-step rwnn"], "wl": ["wl", "wl-vh"]}.get(cell.model, [cell.model])
+    found: dict[bool, Published] = {}
+    for row in (row for name in names for row in _figures().get((cell.dataset, name, cell.metric), [])):
+        mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))
+        verdict: Literal["consistent", "inconsistent", "not comparable"] = "not comparable"
+        reason = _difference(cell)
+        if mean is None or std is None or cell.mean is None:
+            reason = "one of the two has no score"
+        elif not reason:
+            verdict = "consistent" if abs(cell.mean - mean) <= std else "inconsistent"
+        survey = row["protocol"] == SURVEY_PROTOCOL
+        found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
+    return list(found.values())
+
+
+def _difference(cell: Cell) -> str:
+    """What makes `cell` another experiment than the published one."""
+    full_budgets = ("paper",) if cell.learner == "neural" else ("paper", "standard")
+    if cell.budget not in full_budgets or cell.settings.keys() - {"seed", "protocol.final_holdout"}:
+        return "ours had another budget"
+    if cell.model_changes.keys() - SWITCHES.get(cell.model, set()):
+        return "ours is a variant"
+    changes = {key for key, value in cell.dataset_changes.items() if (key, value) != ("folds", "wlhn")}
+    if changes - {"path", "fold_seed"}:
+        return "ours saw other features or folds"
+    return ""
+
+
+@cache
+def _figures() -> dict[tuple[str, str, str], list[dict[str, str]]]:
+    rows = list(csv.DictReader((files(__package__) / "published.csv").read_text(encoding="utf-8").splitlines()))
+    figures: dict[tuple[str, str, str], list[dict[str, str]]] = {}
+    for row in (row for table in TABLES for row in rows if row["table"] == table):
+        figures.setdefault((row["dataset"].lower(), row["model"].lower(), row["metric"]), []).append(row)
+    return figures
