@@ -187,7 +187,9 @@ def test_a_published_figure_is_judged(mean, fields, verdict):
 
 
 def test_published_figures_stand_beside_ours_and_outside_the_ranks():
-    cells = [made_up_cell(m, around(s), d) for d in ("nci1", "collab") for m, s in (("wl", 60), ("rwnn", 50), ("mine", 40))]
+    cells = [
+        made_up_cell(m, around(s), d) for d in ("nci1", "collab") for m, s in (("wl", 60), ("rwnn", 50), ("mine", 40))
+    ]
     plain, beside = tenfold.table(cells), tenfold.table(cells, published=True)
     assert [row for row in entries(beside)[2:] if "[" not in row[2]] == entries(plain)[2:]
     labels = ["wl", "wl, published", "wl, kernel survey", "rwnn", "rwnn, published", "mine"]

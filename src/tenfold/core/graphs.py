@@ -41,6 +41,10 @@ class Graphs:
         return np.diff(self.edge_ptr)
 
     @cached_property
+    def has_equal_inputs(self) -> bool:
+        return bool((self.x == self.x[:1]).all())
+
+    @cached_property
     def fingerprint(self) -> str:
         return digest(*(getattr(self, name) for name in ARRAYS))
 

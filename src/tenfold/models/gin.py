@@ -20,6 +20,13 @@ class MLP(nn.Module):
         return self.second_norm(self.second(h), batch.node_mask).relu()
 
 
+class Plain(nn.Linear):
+    """ReLU(Lin(x)), for inputs that are all equal. BN would leave nothing of those but magnified rounding errors."""
+
+    def forward(self, h: Tensor, batch: Batch) -> Tensor:  # type: ignore[override]
+        return super().forward(h).relu()
+
+
 class GINLayer(nn.Module):
     """h_v ← MLP((1 + ε) h_v + Σ_{u∈N(v)} h_u)"""
 
@@ -50,9 +57,10 @@ class GIN(nn.Module):
         dropout: float = 0.0,
         readout: str = "sum",
         dropout_at_evaluation: bool = False,
+        equal_inputs: bool = False,
     ) -> None:
         super().__init__()
-        self.embed = MLP(d_in, width)
+        self.embed = (Plain if equal_inputs else MLP)(d_in, width)
         self.layers = nn.ModuleList(GINLayer(width, learn_eps=learn_eps) for _ in range(depth))
         self.first_head = nn.Linear(width, d_out)
         self.heads = nn.ModuleList(nn.Linear(width, d_out) for _ in range(depth))

@@ -15,7 +15,7 @@ SURVEY_PROTOCOL = "survey-svm"  # its kernels were set up in another way, so its
 # The overrides that give the authors' behaviour, and so still describe the published model.
 SWITCHES = {
     "baseline": {"network.rectify_logits"},
-    "gin": {"network.dropout_at_evaluation"},
+    "gin": {"network.dropout_at_evaluation", "network.equal_inputs"},
     "graphsage": {"network.normalise"},
     "dgcnn": {"network.sort_channels"},
     "diffpool": {"network.normalise"},

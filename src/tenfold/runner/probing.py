@@ -8,7 +8,7 @@ import psutil
 from tenfold.core.errors import ConfigError
 from tenfold.learners.base import Job, Learner
 from tenfold.runner.study import Study
-from tenfold.runner.workers import Failure, Worker, finished
+from tenfold.runner.workers import Failure, Worker, dismiss, finished
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def _probe(study: Study, workers: int) -> tuple[float, int]:
             peak = max(peak, process.memory_info().rss)
         seconds = worker.receive()
     finally:
-        worker.stop()
+        dismiss([worker])
     if isinstance(seconds, Failure):
         raise ConfigError(f"{study.title} fails at once, with {seconds.summary}. `tenfold run` saves the traceback.")
     return seconds, peak

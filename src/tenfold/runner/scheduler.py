@@ -7,7 +7,7 @@ from tenfold.learners.base import GPU_SLOTS, Job
 from tenfold.record.store import Record
 from tenfold.runner.progress import ProgressBar
 from tenfold.runner.study import Study
-from tenfold.runner.workers import Worker, finished
+from tenfold.runner.workers import Worker, dismiss, finished
 
 log = logging.getLogger(__name__)
 
@@ -59,5 +59,4 @@ def run_studies(
                     advance(study)
                 progress.refresh([job for _, job in busy.values()])
     finally:
-        for worker in workers:
-            worker.stop()
+        dismiss(workers)

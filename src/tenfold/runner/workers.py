@@ -103,12 +103,6 @@ class Worker:
             summary = f"the worker died with exit code {self.process.exitcode}, perhaps for lack of memory"
             return Failure(summary, summary)
 
-    def stop(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.join()
-            self.connection.close()
-
 
 class InlineWorker(Worker):
     """Works in the calling process, where a debugger can reach the model."""
@@ -133,6 +127,19 @@ def hire_workers(count: int | None, gpus: int) -> list[Worker]:
         return [InlineWorker(0 if gpus else None)]
     count = count or max(cpu_count(), gpus)
     return [Worker(number % gpus if number < GPU_SLOTS * gpus else None) for number in range(count)]
+
+
+def dismiss(workers: Sequence[Worker]) -> None:
+    """An idle worker gets a moment to release what its libraries hold. None gets to finish its task."""
+    started = [(worker.process, worker.connection) for worker in workers if worker.process]
+    for _, connection in started:
+        connection.close()
+    deadline = time.monotonic() + 0.1
+    for process, _ in started:
+        process.join(max(deadline - time.monotonic(), 0))
+        process.kill()
+    for process, _ in started:
+        process.join()
 
 
 def finished(busy: Sequence[Worker], timeout: float) -> list[Worker]:

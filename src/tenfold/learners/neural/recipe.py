@@ -61,6 +61,7 @@ def network_sizes(problem: Problem) -> Tree:
         "d_edge": graphs.edge_attr.shape[1],
         "d_out": problem.outputs,
         "sizes": graphs.sizes.tolist(),
+        "equal_inputs": graphs.has_equal_inputs,
     }
 
 
