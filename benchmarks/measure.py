@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from tenfold.api.catalog import Catalog
-from tenfold.data.dataset import Dataset, DatasetSpec, load_dataset
+from tenfold.data.dataset import Dataset, load_dataset
+from tenfold.data.spec import DatasetSpec
 
 HERE = Path(__file__).parent
 

@@ -31,7 +31,7 @@ def main() -> None:
     sweep = expand(None, None, {"overrides": expand_overrides(options.overrides, multirun=False)})
     (plan,) = plan_cells(sweep, Hardware(sweep.setup.device, sweep.setup.compile))
     study, folds = plan.study, plan.dataset.folds[: options.folds]
-    study.rounds = Errica().assess(plan.dataset.task, folds, plan.candidates, 0, stops_early=True)
+    study.rounds = Errica().assess(plan.dataset.task, folds, plan.candidates, 0, study.learner.traits)
     if options.unstacked:
         study.learner.stacked.clear()
     with tempfile.TemporaryDirectory() as runs:

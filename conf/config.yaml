@@ -3,8 +3,9 @@
 # What a cell is. The first four each name a file in the folder of the same name.
 dataset: null
 model: null
-budget: paper
-protocol: errica
+budget: null # the dataset's: paper, but standard for SMILES
+protocol: null # the dataset's: errica, but ogb on OGB's split
+metric: null # short for dataset.metric
 experiment: null # a whole table of cells, from the folder of that name
 seed: 0
 name: null # a label for the row, in place of the model and its changed keys

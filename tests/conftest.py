@@ -11,6 +11,7 @@ from tenfold.report.tracking import ENVIRONMENT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+sys.modules["outdated"] = None  # or importing `ogb` asks the network for updates
 os.environ.update(ENVIRONMENT, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import tenfold
 from tenfold.api.catalog import Catalog
@@ -16,7 +17,10 @@ from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.graphs import pack
 from tenfold.core.nested import merge
-from tenfold.data.dataset import DatasetSpec, load_dataset
+from tenfold.core.targets import Targets
+from tenfold.core.task import Task
+from tenfold.data.dataset import load_dataset
+from tenfold.data.spec import DatasetSpec
 from tenfold.learners.base import Hardware
 from tenfold.record.cell import Cell, FoldResult
 from tenfold.record.store import Record
@@ -183,3 +187,59 @@ def around(mean, seed=0, spread=1.0):
     """Ten fold scores with exactly this mean."""
     noise = np.random.RandomState(seed).normal(0, spread, 10)
     return (mean + noise - noise.mean()).tolist()
+
+
+def classes(graphs, y, names="ab"):
+    """A task of classification."""
+    return Task(graphs, y, Targets("classification", ("target",), (tuple(names),)))
+
+
+RINGS = ["c1ccccc1", "C1CCCCC1", "c1ccncc1", "C1CCOC1", "c1ccsc1", "C1CC1", "C1CCNCC1", "c1cnccn1", "C1CCC1", "c1ccoc1"]
+RINGS += ["C1CCCC1", "c1ccc2ccccc2c1", "C1COCCN1", "C1CCSC1", "c1cncnc1"]
+
+
+def assay(count=90):
+    """Rows of a name, a SMILES, whether it has a chlorine, and a value that grows with its chain."""
+    rows = []
+    for number in range(count):
+        chain, active = number // 30 + number % 4, number // 15 % 2
+        smiles = ("Cl" if active else "O") + "C" * (chain + 1) + RINGS[number % 15]
+        rows.append([f"m{number}", smiles, str(active), f"{1000.25 + 1.5 * chain + active:.2f}"])
+    return [["name", "smiles", "active", "value"], *rows]
+
+
+def write_rows(path, rows, separator=",", end="\n"):
+    Path(path).write_bytes(end.join(separator.join(row) for row in [*rows, []]).encode())
+    return {"dataset": "smiles", "dataset.path": str(path)}
+
+
+def write_ogb(folder, graphs, y, split):
+    """From graphs as `ogb.utils.smiles2graph` gives them."""
+    files = {
+        "raw/num-node-list": [[graph["num_nodes"]] for graph in graphs],
+        "raw/num-edge-list": [[len(graph["edge_feat"]) // 2] for graph in graphs],
+        "raw/node-feat": np.concatenate([graph["node_feat"] for graph in graphs]),
+        "raw/edge-feat": np.concatenate([graph["edge_feat"][::2] for graph in graphs]),
+        "raw/edge": np.concatenate([graph["edge_index"].T[::2] for graph in graphs]),
+        "raw/graph-label": y,
+    }
+    files |= {f"split/scaffold/{name}": ids for name, ids in zip(("train", "valid", "test"), split, strict=True)}
+    for name, rows in files.items():
+        (path := Path(folder, f"{name}.csv.gz")).parent.mkdir(parents=True, exist_ok=True)
+        pd.DataFrame(rows).to_csv(path, header=False, index=False)
+    return {"dataset": "ogb", "dataset.path": str(folder)}
+
+
+def ogb_assay(folder="mol", y=None):
+    """`assay` in OGB's files, by default with two binary targets that have gaps."""
+    from ogb.utils import smiles2graph
+
+    rows, ids = assay()[1:], np.arange(90)
+    if y is None:
+        y = np.array([[float(row[2]), float(row[3]) > 1004] for row in rows])
+        y[::7, 1] = np.nan
+    return write_ogb(folder, [smiles2graph(row[1]) for row in rows], y, [ids[ids % 5 > 1], ids[::5], ids[1::5]])
+
+
+def dataset_of(overrides):
+    return plan("wl", overrides["dataset"], **{k: v for k, v in overrides.items() if k != "dataset"}).dataset

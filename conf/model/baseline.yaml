@@ -11,12 +11,12 @@ grid:
   network: {width: [32, 128, 256]}
   lr: [1e-6, 1e-3, 0.1]
   weight_decay: [1e-4, 1e-3, 1e-2]
-  stop: [accuracy, loss]
+  stop: [metric, loss]
 budgets:
   standard: {batch_size: [32], network: {width: [32, 128]}, lr: [1e-3], weight_decay: [1e-4, 1e-2]}
   quick: {batch_size: [32], network: {width: [32]}, lr: [1e-2, 1e-3], weight_decay: [1e-4], stop: [loss]}
 cases:
-  - when: {features: [labels]}
+  - when: {features: [labels, atoms]}
     network: {_target_: tenfold.models.baselines.MolecularFingerprint, rectify_logits: false}
   - when: {dataset: [enzymes]}
     batch_size: 32
@@ -24,7 +24,7 @@ cases:
       network: {width: [32, 64, 128, 256]}
       lr: [1e-5, 1e-4, 1e-3]
       weight_decay: [1e-2, 1e-4, 1e-5]
-      stop: [accuracy, loss]
+      stop: [metric, loss]
   - when: {dataset: [imdb-binary, imdb-multi]}
     max_epochs: 3000
   - when: {dataset: [reddit-binary, reddit-multi-5k, reddit-multi-12k, collab]}
@@ -34,4 +34,4 @@ cases:
       network: {width: [32, 128]}
       lr: [1e-3, 0.1]
       weight_decay: [1e-4, 1e-3, 1e-2]
-      stop: [accuracy, loss]
+      stop: [metric, loss]

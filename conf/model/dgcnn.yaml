@@ -13,7 +13,7 @@ patience: 500
 grid:
   network.quantile: [0.9, 0.6]
   lr: [1e-4, 1e-5]
-  stop: [accuracy, loss]
+  stop: [metric, loss]
   network:
     width: [32, 64]
     depth: [2, 3, 4]

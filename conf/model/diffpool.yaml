@@ -12,7 +12,7 @@ max_epochs: 3000
 patience: 500
 grid:
   lr: [1e-3, 1e-4, 1e-5]
-  stop: [accuracy, loss]
+  stop: [metric, loss]
   network:
     levels: [1, 2]
     hidden: [32, 64]

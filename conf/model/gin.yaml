@@ -16,7 +16,7 @@ grid:
     together: [{width: 64, depth: 4}, {width: 32, depth: 4}, {width: 64, depth: 1}, {width: 32, depth: 2}]
     learn_eps: [true, false]
     dropout: [0.5, 0.0]
-  stop: [accuracy, loss]
+  stop: [metric, loss]
 budgets:
   standard:
     batch_size: [32]

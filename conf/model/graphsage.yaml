@@ -10,7 +10,7 @@ max_epochs: 1000
 patience: 500
 grid:
   lr: [1e-4, 1e-2, 1e-3]
-  stop: [accuracy, loss]
+  stop: [metric, loss]
   network:
     width: [32, 64]
     depth: [3, 5]

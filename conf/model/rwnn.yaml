@@ -9,7 +9,7 @@ network:
 lr: 0.01
 scheduler: {_target_: torch.optim.lr_scheduler.StepLR, step_size: 50, gamma: 0.5}
 batch_size: 64
-stop: accuracy
+stop: metric
 max_epochs: 500
 grid:
   network:

@@ -18,3 +18,6 @@ grid:
 budgets:
   standard: {network: {width: [32, 64]}}
   quick: {lr: [3e-3], network: {width: [32], depth: [1, 2]}}
+cases:
+  - when: {features: [atoms]}
+    network: {molecular: true}

@@ -11,8 +11,11 @@ if TYPE_CHECKING:
     from tenfold.api.audit import audit
     from tenfold.api.catalog import available
     from tenfold.api.estimating import plan
+    from tenfold.api.fitting import fit
     from tenfold.api.gate import check, update_baseline
-    from tenfold.api.results import compare, load, sync, table
+    from tenfold.api.graphs import from_graphs
+    from tenfold.api.predicting import predict
+    from tenfold.api.results import compare, held_out, load, sync, table
     from tenfold.api.running import run
     from tenfold.core.errors import TenfoldError
     from tenfold.record.cell import Cell
@@ -25,8 +28,12 @@ __all__ = [
     "available",
     "check",
     "compare",
+    "fit",
+    "from_graphs",
+    "held_out",
     "load",
     "plan",
+    "predict",
     "run",
     "statistics",
     "sync",
@@ -38,8 +45,11 @@ _HOMES = {
     "api.audit": ["audit"],
     "api.catalog": ["available"],
     "api.estimating": ["plan"],
+    "api.fitting": ["fit"],
+    "api.graphs": ["from_graphs"],
+    "api.predicting": ["predict"],
     "api.gate": ["check", "update_baseline"],
-    "api.results": ["compare", "load", "sync", "table"],
+    "api.results": ["compare", "held_out", "load", "sync", "table"],
     "api.running": ["run"],
     "core.errors": ["TenfoldError"],
     "record.cell": ["Cell"],

@@ -43,9 +43,9 @@ def test_published_grids(model, dataset, size, epochs):
 def test_the_last_factor_varies_fastest():
     found = grid("gin")
     assert [(c["network"]["dropout"], c["stop"]) for c in found[:3]] == [
-        (0.5, "accuracy"),
+        (0.5, "metric"),
         (0.5, "loss"),
-        (0, "accuracy"),
+        (0, "metric"),
     ]
     assert (found[-1]["batch_size"], found[-1]["network"]["width"], found[-1]["network"]["depth"]) == (128, 32, 2)
 

@@ -11,9 +11,10 @@ from helpers import toy_graphs, write_folds, write_tu
 
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.core.folds import fingerprint_folds, stratified_folds
-from tenfold.data.dataset import DatasetSpec, load_dataset
+from tenfold.data.dataset import load_dataset
 from tenfold.data.packed import load_packed
-from tenfold.data.tu import TUFiles
+from tenfold.data.spec import DatasetSpec
+from tenfold.data.tu import TUReader
 
 
 def zipped(folder):
@@ -53,7 +54,7 @@ def site(tmp_path, monkeypatch):
         server.files[f"/{features}.json"] = Path(write_folds("folds.json", folds)).read_bytes()
         published[features] = {"by": "Them", "file": f"splits/{features}/TOY.json", "url": f"{url}/{features}.json"}
         published[features]["digest"] = fingerprint_folds(folds)
-    expect = {"content": load_packed(TUFiles(folder), "auto").content}
+    expect = {"content": load_packed(TUReader(folder, DatasetSpec()), DatasetSpec()).content}
     server.spec = DatasetSpec(
         name="TOY", url=url, features="degree", folds="them", fold_files={"them": published}, expect=expect
     )

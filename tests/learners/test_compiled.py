@@ -5,13 +5,12 @@ import os
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import NETWORKS, float64, labelled, packed, run, small_candidate, toy_graphs, user_model
+from helpers import NETWORKS, classes, float64, labelled, packed, run, small_candidate, toy_graphs, user_model
 from numpy.testing import assert_allclose
 
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.nested import merge
-from tenfold.core.task import Task
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware
 from tenfold.learners.neural import aot
@@ -24,7 +23,7 @@ needs_compiler = pytest.mark.skipif(not aot.has_compiler(), reason="needs a C++ 
 @pytest.mark.parametrize("network", NETWORKS if os.environ.get("TENFOLD_COMPILE_ALL") else ["gin"])
 def test_compiled_and_uncompiled_trainings_agree(network, monkeypatch):
     graphs = [*toy_graphs(50)[0], labelled(nx.empty_graph(1))]
-    task = Task(packed(graphs, np.random.RandomState(0).rand(sum(map(len, graphs)), 4)), np.arange(51) % 2, ("a", "b"))
+    task = classes(packed(graphs, np.random.RandomState(0).rand(sum(map(len, graphs)), 4)), np.arange(51) % 2)
     first = small_candidate(network) | {"batch_size": 12, "max_epochs": 4, "lr": 0.01, "stop": "loss"}
     second = merge(first, {"lr": 0.003, "weight_decay": 0.1, "clip_norm": 0.1, "batch_size": 7})
     if network == "gin":

@@ -7,7 +7,18 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import NETWORKS, float64, labelled, packed, plan, small_candidate, toy_graphs, user_model
+from helpers import (
+    NETWORKS,
+    classes,
+    float64,
+    labelled,
+    ogb_assay,
+    packed,
+    plan,
+    small_candidate,
+    toy_graphs,
+    user_model,
+)
 from numpy.testing import assert_allclose
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -15,7 +26,6 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.nested import merge
-from tenfold.core.task import Task
 from tenfold.core.trials import Trial
 from tenfold.learners.base import GPU_SLOTS, Hardware
 from tenfold.learners.neural import memory
@@ -34,7 +44,7 @@ networks = pytest.mark.parametrize("network", NETWORKS)
 GRAPHS = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(4)), *toy_graphs(58)[0]]
 # Continuous features, because rounding decides the gradient of a maximum between equal nodes.
 X = np.random.RandomState(0).rand(sum(map(len, GRAPHS)), 4)
-TASK = Task(packed(GRAPHS, X), np.arange(60) % 2, ("a", "b"))
+TASK = classes(packed(GRAPHS, X), np.arange(60) % 2)
 
 
 @pytest.fixture(autouse=True)
@@ -110,6 +120,19 @@ def test_members_that_stop_apart_have_the_outcomes_of_lone_trainings(network, de
     assert len({len(outcomes[1].curve["train_loss"]) for outcomes in stacked}) > 1
     for outcomes, training in zip(stacked, trainings(members(network)), strict=True):
         assert_same(outcomes, train(engine_for(training), training))
+
+
+@devices
+@pytest.mark.parametrize("network", ["gcn-ogb", "gin-ogb", "wlhn"])
+@pytest.mark.parametrize("task", ["binary", "regression"])
+def test_molecules_with_several_targets_and_gaps_stack_too(network, task, device):
+    overrides = ogb_assay() | {"dataset.task": task, "model.network.dropout": 0.0, "budget.max_epochs": 3}
+    planned = plan(network, overrides.pop("dataset"), budget="quick", **overrides)
+    task, ids, candidate = planned.dataset.task, np.arange(90), planned.candidates[0] | {"stop": "loss"}
+    groups = [[Trial(candidate, n, task.labelled(ids[n:70]), task.labelled(ids[70:85]), ids[85:])] for n in (0, 20)]
+    stacked = train_stack([Training(task.problem, trials) for trials in groups], Resident(task.graphs, device))
+    for outcomes, trials in zip(stacked, groups, strict=True):
+        assert_same(outcomes, planned.study.learner.fit(trials))
 
 
 @devices

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from helpers import as_networkx, mutag, packed, plan, run, toy_graphs
+from helpers import as_networkx, classes, mutag, packed, plan, run, toy_graphs
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from tenfold.core.task import Task
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware
-from tenfold.learners.svm import SVMLearner, cached_gram
+from tenfold.learners.grams import cached_gram
+from tenfold.learners.svm import SVMLearner
 
 
 def test_a_cell_equals_grakel_under_scikit_learns_grid_search():
@@ -28,7 +28,7 @@ def test_a_cell_equals_grakel_under_scikit_learns_grid_search():
 
 def test_a_class_that_training_lacks_is_never_predicted():
     graphs, y = toy_graphs(30)
-    task = Task(packed(graphs), 2 * y, ("a", "b", "c"))
+    task = classes(packed(graphs), 2 * y, "abc")
     candidate = plan("wl").candidates[-1]
     trial = Trial(candidate, 0, task.labelled(np.arange(30)), predict=np.arange(30))
     (outcome,) = SVMLearner(task.problem, [candidate], Hardware()).fit([trial])
@@ -36,7 +36,7 @@ def test_a_class_that_training_lacks_is_never_predicted():
 
 
 def test_many_classes_are_predicted_as_by_libsvm():
-    task = Task(packed(toy_graphs(200)[0]), np.arange(200) % 7, tuple("abcdefg"))
+    task = classes(packed(toy_graphs(200)[0]), np.arange(200) % 7, "abcdefg")
     candidate, train, test = plan("sp").candidates[-1], np.arange(100), np.arange(100, 200)
     trial = Trial(candidate, 0, task.labelled(train), predict=test)
     (outcome,) = SVMLearner(task.problem, [candidate], Hardware()).fit([trial])

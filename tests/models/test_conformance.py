@@ -1,27 +1,30 @@
 """What every registered model must do. A YAML file enrols its model, and declares any exemption with a reason."""
 
+from dataclasses import replace
 from functools import cache
 
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import float64, labelled, packed, plan, renumbered, toy_graphs
+from helpers import classes, float64, labelled, packed, plan, renumbered, toy_graphs
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tenfold.api.catalog import Catalog
+from tenfold.core.graphs import to_lines
 from tenfold.core.nested import flatten
-from tenfold.core.task import Task
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware
 from tenfold.learners.neural.batches import cut
 from tenfold.learners.neural.objective import loss_of
 from tenfold.learners.neural.recipe import Recipe
+from tenfold.models.ecfp import MorganCounts
 
 GRAPHS, Y = toy_graphs(36)
 KNOWN, UNSEEN = [*GRAPHS[:30], labelled(nx.cycle_graph(30))], GRAPHS[30:]
 DEGENERATE = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(5))]
+# The forest reads SMILES, so it has a test of its own below.
 # The first and last candidate of each grid, and the branches that neither takes.
-CASES = [(name, end, ()) for name in Catalog().files("model") for end in (0, -1)]
+CASES = [(name, end, ()) for name in Catalog().files("model") if name != "ecfp-rf" for end in (0, -1)]
 CASES += [("graphsage", 0, (("model.network.aggregator", "max"),)), ("baseline", -1, (("dataset.features", "degree"),))]
 
 
@@ -34,6 +37,7 @@ def case(request):
 @cache
 def learner_and_candidate(case):
     name, end, overrides = case
+    overrides += (("model.network.width", 16),) * name.endswith("-ogb")
     planned = plan(name, **{"budget.max_epochs": 2, **dict(overrides)})
     candidate = planned.candidates[end]
     if "quantile" in candidate.get("network", {}):  # the graphs' sizes would otherwise decide the architecture
@@ -43,7 +47,7 @@ def learner_and_candidate(case):
 
 def predict(case, unseen, seed=0, known=KNOWN):
     learner_type, candidate = learner_and_candidate(case)
-    task = Task(packed(known + unseen), np.arange(len(known) + len(unseen)) % 2, ("a", "b"))
+    task = classes(packed(known + unseen), np.arange(len(known) + len(unseen)) % 2)
     ids = np.arange(len(task.y))
     trial = Trial(candidate, seed, task.labelled(ids[6 : len(known)]), task.labelled(ids[:6]), ids[len(known) :])
     (outcome,) = learner_type(task.problem, [candidate], Hardware()).fit([trial])
@@ -78,7 +82,7 @@ def test_every_parameter_gets_a_gradient(network_case):
     import torch
 
     _, candidate = learner_and_candidate(network_case)
-    task = Task(packed(GRAPHS + DEGENERATE), np.arange(38) % 2, ("a", "b"))
+    task = classes(packed(GRAPHS + DEGENERATE), np.arange(38) % 2)
     network = Recipe(**candidate).new_network(task.problem, seed=0)
     loss_of(network(cut(task.graphs, np.arange(38))), torch.from_numpy(task.y)).backward()
     for name, parameter in network.named_parameters():
@@ -87,3 +91,13 @@ def test_every_parameter_gets_a_gradient(network_case):
             assert parameter.grad.isfinite().all(), name
             # Normalisation cancels a bias just before it.
             assert parameter.grad.any() or name.endswith("bias"), name
+
+
+def test_a_fingerprint_is_blind_to_atom_order_and_to_other_molecules():
+    def counts(*smiles):
+        return MorganCounts()(replace(packed(GRAPHS[: len(smiles)]), text=to_lines(smiles)))
+
+    found = counts("OCCc1ccncc1", "c1cc(CCO)ccn1", "[Na+]")
+    assert_array_equal(found[0], found[1])
+    assert_array_equal(found[2:], counts("[Na+]"))
+    assert found[0].sum() > found[2].sum() == 1

@@ -7,7 +7,7 @@ import pytest
 from helpers import as_networkx, labelled, mutag, packed, toy_graphs
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tenfold.learners.svm import normalised_gram
+from tenfold.learners.grams import normalised_gram
 from tenfold.models.gr import Graphlets, canonical_forms
 from tenfold.models.sp import ShortestPath
 from tenfold.models.wl import WeisfeilerLeman

@@ -4,7 +4,7 @@ from helpers import as_networkx, mutag, predictions, run, toy_graphs, write_fold
 from numpy.testing import assert_array_equal
 
 from tenfold.core.folds import stratified_folds
-from tenfold.core.trials import Outcome
+from tenfold.core.trials import Outcome, Traits
 from tenfold.protocols.base import NoScoreError
 from tenfold.protocols.errica import Errica
 
@@ -13,7 +13,7 @@ CANDIDATES = [{"lr": 1, "stop": "accuracy"}, {"lr": 1, "stop": "loss"}, {"lr": 2
 
 def rounds_after_selection(scores, *, stops_early=True, **protocol):
     dataset = mutag()
-    rounds = Errica(**protocol).assess(dataset.task, dataset.folds, CANDIDATES, 0, stops_early=stops_early)
+    rounds = Errica(**protocol).assess(dataset.task, dataset.folds, CANDIDATES, 0, Traits(stops_early, stops_early))
     selection = next(rounds)
     return dataset, rounds, selection, rounds.send([[Outcome(score) for score in scores]] * 10)
 

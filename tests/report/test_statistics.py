@@ -49,7 +49,6 @@ def test_equally_good_models_are_told_apart_at_the_nominal_rate_or_less():
     pairs = [[scores(random.normal(0.15 * y[:, None], 1, (100, 20))) for _ in "ab"] for _ in range(1000)]
     corrected = np.mean([corrected_t_test(a, b).p < 0.05 for a, b in pairs])
     uncorrected = np.mean([corrected_t_test(a, b, test_to_train=0).p < 0.05 for a, b in pairs])
-    print(corrected, uncorrected)
     assert 0.005 < corrected <= 0.05 < uncorrected
 
 

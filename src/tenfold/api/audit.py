@@ -5,12 +5,15 @@ from typing import Unpack
 
 import numpy as np
 
-from tenfold.api.options import Names, Options, expand
-from tenfold.api.planning import compose
+from tenfold.api.composing import compose
+from tenfold.api.options import Datasets, Options, expand
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
+from tenfold.core.metrics import METRICS
 from tenfold.core.schema import parse
-from tenfold.data.dataset import Dataset, DatasetSpec, load_dataset
+from tenfold.core.wording import some
+from tenfold.data.dataset import Dataset, load_dataset
+from tenfold.data.spec import DatasetSpec
 
 
 @dataclass(frozen=True)
@@ -23,37 +26,47 @@ class Audit:
     edges: tuple[int, float, int]
     features: str
     feature_columns: int
-    classes: dict[str, int]
-    majority: float  # the accuracy of always answering the commonest class
+    task: str
+    metric: str
+    classes: dict[str, int]  # of several targets, each one's positives
+    ranges: dict[str, tuple[float, float, float]]  # of each target of a regression: the least, the mean and the most
+    majority: float  # the score of always answering the commonest class, or the mean
     folds: str
     with_twin: int
     twin_groups: int
-    conflicting: int  # graphs with a twin of another class
-    ceiling: float  # the accuracy over the whole dataset that no model exceeds if it treats twins alike
-    test_with_twin_in_training: int  # each graph is a test graph once
+    conflicting: int  # graphs with a twin of another class or value
+    ceiling: float | None  # the accuracy over the whole dataset that no model exceeds if it treats twins alike
+    test_with_twin_in_training: int  # each graph is a test graph at most once
+    remarks: list[str]
 
     def __str__(self) -> str:
         def share(count: int) -> str:
             return f"{count} ({100 * count / self.graphs:.1f}%)"
 
+        metric = METRICS[self.metric]
         lines = {
             "graphs": str(self.graphs),
             "nodes per graph": "{0} to {2}, mean {1:.2f}".format(*self.nodes),
             "edges per graph": "{0} to {2}, mean {1:.2f}".format(*self.edges),
             "networks read": f"{self.features}, width {self.feature_columns}",
-            "classes": ", ".join(f"{name}: {share(count)}" for name, count in self.classes.items()),
-            "majority score": f"{self.majority:.1f}",
+            "task": self.task,
+            "classes": some((f"{name}: {share(count)}" for name, count in self.classes.items()), 12),
+            "values": some(
+                (f"{name}: {a:.4g} to {c:.4g}, mean {b:.4g}" for name, (a, b, c) in self.ranges.items()), 12
+            ),
+            "majority score": f"{metric.show(self.majority)} ({metric.title})",
             "folds": self.folds,
             "graphs with a twin": f"{share(self.with_twin)}, in {self.twin_groups} groups",
             "with a twin of another class": share(self.conflicting),
             "test graphs with a twin in training": share(self.test_with_twin_in_training),
-            "best accuracy if twins get one answer": f"{self.ceiling:.1f}",
+            "best accuracy if twins get one answer": "" if self.ceiling is None else f"{self.ceiling:.1f}",
         }
         key = "  Twins are graphs that Weisfeiler-Leman cannot tell apart by structure and node labels."
-        return "\n".join([self.dataset, *(f"  {name:39}{value}" for name, value in lines.items()), key])
+        filled = (f"  {name:39}{value}" for name, value in lines.items() if value)
+        return "\n".join([self.dataset, *filled, key, *(f"  Note: {remark}." for remark in self.remarks)])
 
 
-def audit(dataset: Names = None, **options: Unpack[Options]) -> list[Audit]:
+def audit(dataset: Datasets = None, **options: Unpack[Options]) -> list[Audit]:
     """Describe each dataset: its sizes, its classes and its twins."""
     sweep, configs = expand(dataset, None, options), {}
     for request in sweep.requests:
@@ -68,9 +81,19 @@ def audit(dataset: Names = None, **options: Unpack[Options]) -> list[Audit]:
 
 def _audit(dataset: Dataset) -> Audit:
     task, twins = dataset.task, dataset.twins
-    by_class = np.zeros((twins.max() + 1, len(task.classes)), int)
-    np.add.at(by_class, (twins, task.y), 1)
-    sizes = by_class.sum(axis=1)
+    targets, sizes = task.targets, np.bincount(twins)
+    answers = np.nan_to_num(task.y, nan=np.inf).reshape(len(twins), -1)
+    label = np.unique(np.ascontiguousarray(answers).view(f"V{answers[0].nbytes}").ravel(), return_inverse=True)[1]
+    pairs, alike = np.unique(np.column_stack([twins, label]), axis=0, return_counts=True)
+    most_alike = np.zeros_like(sizes)
+    np.maximum.at(most_alike, pairs[:, 0], alike)
+    columns = dict(zip(targets.names, task.y.reshape(len(twins), -1).T, strict=True))
+    single = len(columns) == 1 and targets.kind != "regression"
+    classes = {
+        f"{name}={c[1]}": int((y == 1).sum()) for (name, y), c in zip(columns.items(), targets.classes, strict=False)
+    }
+    if single:
+        classes = {name: int((task.y == place).sum()) for place, name in enumerate(targets.classes[0])}
 
     def spread(counts: np.ndarray) -> tuple[int, float, int]:
         return int(counts.min()), float(counts.mean()), int(counts.max())
@@ -81,13 +104,17 @@ def _audit(dataset: Dataset) -> Audit:
         nodes=spread(task.graphs.sizes),
         edges=spread(task.graphs.edge_counts // 2),
         features=dataset.inputs["x"],
-        feature_columns=task.graphs.x.shape[1],
-        classes=dict(zip(task.classes, by_class.sum(axis=0).tolist(), strict=True)),
+        feature_columns=task.graphs.d_in,
+        task=str(targets),
+        metric=task.metric.name,
+        classes=classes,
+        ranges={} if classes else {n: (np.nanmin(y), np.nanmean(y), np.nanmax(y)) for n, y in columns.items()},
         majority=task.majority_score,
         folds=dataset.fold_origin,
         with_twin=int(sizes[sizes > 1].sum()),
         twin_groups=int((sizes > 1).sum()),
-        conflicting=int(sizes[(by_class > 0).sum(axis=1) > 1].sum()),
-        ceiling=100 * int(by_class.max(axis=1).sum()) / len(task.y),
+        conflicting=int(sizes[most_alike < sizes].sum()),
+        ceiling=100 * int(most_alike.sum()) / len(task.y) if single else None,
+        remarks=dataset.remarks(lines_shown=10_000),
         test_with_twin_in_training=sum(int(dataset.has_twin_in_training(fold).sum()) for fold in dataset.folds),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Unpack
 
-from tenfold.api.options import Names, Options, expand
+from tenfold.api.options import Datasets, Names, Options, expand
 from tenfold.api.planning import plan_cells
 from tenfold.record.store import Record
 from tenfold.runner.probing import probe
@@ -32,7 +32,7 @@ class Estimate:
     seconds: float
 
 
-def plan(dataset: Names = None, model: Names = None, **options: Unpack[Options]) -> Estimate:
+def plan(dataset: Datasets = None, model: Names = None, **options: Unpack[Options]) -> Estimate:
     """Count what `run` would do with the same arguments, and time a little of it. Nothing is recorded."""
     sweep = expand(dataset, model, options)
     plans, record = plan_cells(sweep, sweep.setup.hardware), Record(sweep.setup.runs_dir)

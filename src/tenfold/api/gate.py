@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from tenfold.api.catalog import Catalog
-from tenfold.api.options import Names, Options, Setup, Sweep, expand
+from tenfold.api.options import Datasets, Names, Options, Setup, Sweep, expand
 from tenfold.api.planning import Plan, plan_cells
 from tenfold.api.running import run_plans
 from tenfold.core.errors import ConfigError, TenfoldError
@@ -29,7 +29,7 @@ def check(baseline: str | Path, **options: Unpack[Options]) -> Gate:
 
 
 def update_baseline(
-    baseline: str | Path, dataset: Names = None, model: Names = None, **options: Unpack[Options]
+    baseline: str | Path, dataset: Datasets = None, model: Names = None, **options: Unpack[Options]
 ) -> Gate:
     """Compute cells afresh and record them in `baseline`, beside its others. With none named, renew all that it has.
 

@@ -13,6 +13,7 @@ from tenfold.core.nested import Tree, flatten, spell
 from tenfold.learners.base import Hardware
 
 Names = str | Sequence[str] | None
+Datasets = Any  # names, or graphs: see `from_graphs`
 CELL_GROUPS = ("dataset", "model", "budget", "protocol")
 
 
@@ -20,6 +21,8 @@ class Options(TypedDict, total=False):
     """Keyword arguments of `run`. Those left out have the values in `conf/config.yaml`."""
 
     budget: str
+    protocol: str
+    metric: str
     experiment: str
     overrides: Mapping[str, Any] | Sequence[Mapping[str, Any]]  # dotted keys; a list gives a variant each
     config_dir: str | Path | None
@@ -64,16 +67,14 @@ class Sweep:
     requests: list[Tree]  # for each cell, its overrides, as on the command line
 
 
-def expand(dataset: Names, model: Names, options: Options) -> Sweep:
+def expand(dataset: Datasets, model: Names, options: Options) -> Sweep:
     given: Tree = dict(options)
     catalog = Catalog(given.pop("config_dir", None))
     overrides = given.pop("overrides", None) or {}
     variants = [overrides] if isinstance(overrides, Mapping) else overrides
     requests = [
         _plain(given | picked_dataset | picked_model | flatten(variant))
-        for picked_dataset, picked_model, variant in product(
-            _picks("dataset", dataset), _picks("model", model), variants
-        )
+        for picked_dataset, picked_model, variant in product(_datasets(dataset), _picks("model", model), variants)
     ]
 
     requests = [each for request in requests for each in expand_experiment(catalog, request)]
@@ -90,6 +91,20 @@ def expand(dataset: Names, model: Names, options: Options) -> Sweep:
             raise ConfigError(f"{key} applies to the whole command and cannot be swept. Give it one value.")
     setup["compile"] = spell(setup["compile"])
     return Sweep(catalog, Setup(**setup), requests)
+
+
+def _datasets(given: Datasets) -> list[Tree]:
+    if given is None or isinstance(given, str):
+        return _picks("dataset", given)
+    from tenfold.api.graphs import GraphSet, from_graphs
+
+    if isinstance(given, Path):
+        raise ConfigError("A file needs its reader named, as in dataset='smiles', overrides={'dataset.path': path}.")
+    several = isinstance(given, list | tuple) and all(isinstance(each, str | GraphSet) for each in given)
+    return [
+        {"dataset": each} if isinstance(each, str) else {"dataset": "graphs", "dataset.path": each.path}
+        for each in (given if several else [given if isinstance(given, GraphSet) else from_graphs(given)])
+    ] or [{}]
 
 
 def _picks(group: str, names: Names) -> list[Tree]:

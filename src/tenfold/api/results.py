@@ -1,9 +1,10 @@
 """Reading what has been run. Nothing here imports torch or touches a dataset."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from tenfold.core.errors import ConfigError, DataError, require_choice, unknown
 from tenfold.record.cell import Cell
@@ -14,6 +15,10 @@ from tenfold.report.sheets import Report
 from tenfold.report.standing import judge
 from tenfold.report.table import current, tabulate
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+log = logging.getLogger(__name__)
 Results = Iterable[Cell] | str | Path  # cells, or the runs folder that holds them
 
 
@@ -37,20 +42,27 @@ def table(
     published: bool = False,
     against: str | None = None,
     selected: bool = False,
+    per_target: bool = False,
     without_twins: bool = False,
     **filters: Unpack[Filters],
 ) -> str:
     """The comparison table, as `markdown`, `latex`, `csv`, `json` or `html`.
 
     `published` sets the papers' figures beside ours. `against` compares every row with the one named. `selected` lists
-    each fold's winning candidate. `without_twins` scores only the test graphs that have no twin in training.
+    each fold's winning candidate, and `per_target` each target's score. `without_twins` scores
+    only the test graphs that have no twin in training.
     """
     require_choice("format", format, FORMATS)
     if published and without_twins:
         raise ConfigError("Published figures count every test graph. Ask for them or for scores without twins.")
     arranged = tabulate(_select(results, filters), without_twins=without_twins)
     report = Report(
-        arranged, judge(arranged), published, compare_against(arranged, against) if against else [], selected
+        arranged,
+        judge(arranged),
+        published,
+        compare_against(arranged, against) if against else [],
+        selected,
+        per_target,
     )
     return str(import_module(f"tenfold.report.formats.{format}").render(report))
 
@@ -60,6 +72,18 @@ def compare(
 ) -> list[Comparison]:
     """Row `a` against row `b`, on each dataset that both were run on. Unequal folds are refused."""
     return compare_two(tabulate(_select(results, filters), without_twins=without_twins), a, b)
+
+
+def held_out(results: Results = "runs", **filters: Unpack[Filters]) -> "pd.DataFrame":
+    """The predictions behind the scores: a row for each test graph of each final run, with its id and true value."""
+    from tenfold.report import predictions
+
+    cells = _select(results, filters)
+    complete = [cell for cell in cells if cell.status == "complete"]
+    for cell in cells if complete else []:
+        if cell.status != "complete":
+            log.warning("%s on %s is %s, and is left out.", cell.row, cell.column, cell.status)
+    return predictions.held_out(complete or cells)
 
 
 def sync(runs_dir: str | Path = "runs") -> int:

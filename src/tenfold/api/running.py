@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Unpack
 
-from tenfold.api.options import Names, Options, Setup, expand
+from tenfold.api.options import Datasets, Names, Options, Setup, expand
 from tenfold.api.planning import Plan, plan_cells
 from tenfold.api.results import table
 from tenfold.core.wording import count, duration
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
 from tenfold.report.tracking import BackgroundMirror
-from tenfold.runner.scheduler import run_studies
+from tenfold.runner.scheduler import rehearse, run_studies
 from tenfold.runner.study import Study
 from tenfold.runner.workers import hire_workers
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 DAY = 24 * 3600
 
 
-def run(dataset: Names = None, model: Names = None, **options: Unpack[Options]) -> list[Cell]:
+def run(dataset: Datasets = None, model: Names = None, **options: Unpack[Options]) -> list[Cell]:
     """Assess each model on each dataset, skipping the trials that `runs_dir` already holds.
 
     Raises `TenfoldError` on bad input, before anything trains. A cell whose trials fail comes back incomplete.
@@ -35,10 +35,13 @@ def run_plans(plans: Sequence[Plan], setup: Setup, failures: Path | None = None)
     record = Record(setup.runs_dir, failures)
     record.prepare()
     by_study = {plan.study: plan for plan in plans}
-    cells = {study: record.open_cell(plan.cell) for study, plan in by_study.items()}
-    workers = hire_workers(setup.workers, max(study.learner.gpus for study in cells))
-    for study in cells:
+    workers = hire_workers(setup.workers, max(study.learner.gpus for study in by_study))
+    for study in by_study:
         study.advance(record)
+    rehearse(list(by_study), workers)
+    cells = {study: record.open_cell(plan.cell) for study, plan in by_study.items()}
+    for labels in {plan.labels for plan in plans}:
+        record.save_labels(labels)
     _announce(plans, len(workers))
 
     with ExitStack() as stack:
@@ -46,7 +49,7 @@ def run_plans(plans: Sequence[Plan], setup: Setup, failures: Path | None = None)
 
         def on_end(study: Study) -> None:
             cell = cells[study] = record.save_cell(by_study[study].result())
-            log.info("%s: %s", study.title, cell.status if cell.mean is None else f"{cell.mean:.1f} ± {cell.std:.1f}")
+            log.info("%s: %s", study.title, cell.summary)
             if mirror:
                 mirror.add([cell])
 

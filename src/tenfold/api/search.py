@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from tenfold.core.building import TARGET, takes
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, require_integer
 from tenfold.core.nested import Tree, flatten, merge, nest, under
@@ -55,10 +56,11 @@ def candidates(model: Tree, overrides: Tree, budget_name: str, budget: Budget, *
 
     found: dict[str, Tree] = {}
     for options in product(*factors.values()):
-        candidate = merge(nest(fixed | {key: value for option in options for key, value in option.items()}), pins)
+        own = fixed | {key: value for option in options for key, value in option.items()}
+        candidate = merge(nest({key: value for key, value in own.items() if _still_read(key, pins)}), pins)
         for key in ("max_epochs", "patience") if stops_early else ():
-            if (limit := getattr(budget, key)) and isinstance(own := candidate.get(key, limit) or limit, int):
-                candidate[key] = min(own, limit)
+            if (limit := getattr(budget, key)) and isinstance(wish := candidate.get(key, limit) or limit, int):
+                candidate[key] = min(wish, limit)
         found[digest(candidate)] = candidate
 
     # Ordering by digest is a seeded sample that keeps most of its members when the grid changes a little.
@@ -81,6 +83,13 @@ def searched_keys(found: list[Tree]) -> list[str]:
     return [
         key for key in {k: None for each in flat for k in each} if any(c.get(key) != flat[0].get(key) for c in flat)
     ]
+
+
+def _still_read(key: str, pins: Tree) -> bool:
+    """An override that swaps a class drops the YAML's arguments that the new one does not take."""
+    owner, _, argument = key.rpartition(".")
+    swapped = pins.get(f"{owner}.{TARGET}")
+    return not swapped or takes(swapped, argument)
 
 
 def _factors(grid: Any) -> dict[str, list[Tree]]:

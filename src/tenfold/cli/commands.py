@@ -53,13 +53,31 @@ def data(arguments: Namespace) -> int:
 
 def table(arguments: Namespace) -> int:
     """Print the table of what has been run."""
-    names = ("published", "against", "selected", "without_twins", "dataset", "model", "budget")
+    names = ("published", "against", "selected", "per_target", "without_twins", "dataset", "model", "budget")
     text = tenfold.table(arguments.runs, arguments.format, **{name: getattr(arguments, name) for name in names})
-    if arguments.output:
-        _write(arguments.output, text)
-    else:
-        print(text)
+    return _put(text, arguments.output)
+
+
+def export(arguments: Namespace) -> int:
+    """Print the held-out predictions of what has been run, as CSV."""
+    from tenfold.report.predictions import as_csv
+
+    filters = {name: getattr(arguments, name) for name in ("dataset", "model", "budget")}
+    return _put(as_csv(tenfold.held_out(arguments.runs, **filters)), arguments.output)
+
+
+def fit(arguments: Namespace) -> int:
+    """Select and train a model on all the data, save it, and print its path."""
+    print(tenfold.fit(output=arguments.output, **_options(arguments)))
     return 0
+
+
+def predict(arguments: Namespace) -> int:
+    """Score new molecules or graphs with a saved model, as CSV."""
+    from tenfold.report.predictions import as_csv
+
+    found = tenfold.predict(arguments.model, arguments.file, config_dir=arguments.config_dir, smiles=arguments.smiles)
+    return _put(as_csv(found), arguments.output)
 
 
 def compare(arguments: Namespace) -> int:
@@ -101,6 +119,14 @@ def _options(arguments: Namespace) -> "Options":
 
     overrides = expand_overrides(arguments.overrides, multirun=arguments.multirun)
     return {"overrides": overrides, "config_dir": arguments.config_dir}
+
+
+def _put(text: str, output: str | None) -> int:
+    if output:
+        _write(output, text)
+    else:
+        print(text)
+    return 0
 
 
 def _write(name: str, text: str) -> None:

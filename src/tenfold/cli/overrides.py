@@ -1,5 +1,6 @@
 """Hydra's override grammar, with paths and names taken as they are typed."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -19,7 +20,10 @@ def expand_overrides(arguments: Sequence[str], *, multirun: bool) -> list[dict[s
         key = key.lstrip("+")
         if not value:
             raise ConfigError(f"{key}= has no value. Give it one, or leave it out.")
-        choices[key] = _texts(value, multirun) if key in TEXT_KEYS else _values(argument)
+        if key == "dataset.targets" and value.startswith("[") and value.endswith("]"):
+            choices[key] = _lists(value)
+        else:
+            choices[key] = _texts(value, multirun) if key in TEXT_KEYS else _values(argument)
     return [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
 
 
@@ -27,6 +31,17 @@ def _texts(value: str, multirun: bool) -> list[str]:
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"" and value[0] not in value[1:-1]:
         return [value[1:-1]]
     return value.split(",") if multirun and not Path(value).expanduser().exists() else [value]
+
+
+def _lists(value: str) -> list[list[str]]:
+    """`[a b,'c, d'],[e]`: lists of column names, which need quotes only around a comma or a bracket."""
+    lists: list[list[str]] = []
+    for match in re.finditer(r"""(\[)|'((?:[^']|'')*)'|"([^"]*)"|([^,\[\]\s][^,\[\]]*)""", value):
+        if match[1]:
+            lists.append([])
+        else:
+            lists[-1].append(match[2].replace("''", "'") if match[2] else match[3] or (match[4] or "").strip())
+    return lists
 
 
 def _values(argument: str) -> list[Any]:

@@ -15,6 +15,9 @@ COMMANDS = {
     "list": commands.list_configs,
     "table": commands.table,
     "compare": commands.compare,
+    "export": commands.export,
+    "fit": commands.fit,
+    "predict": commands.predict,
     "check": commands.check,
     "sync": commands.sync,
 }
@@ -23,13 +26,14 @@ EXAMPLES = """examples:
   tenfold run -m dataset=mutag,enzymes model=wl,gin budget=quick
   tenfold run -m dataset=enzymes model=gin model.network.depth=1,4
   tenfold run dataset=tu dataset.path=~/MINE.zip model=sp
+  tenfold run dataset=smiles dataset.path=assay.csv dataset.targets=active model=ecfp-rf,gin
   tenfold plan experiment=wlhn
   tenfold table --format latex --published
   tenfold compare gin wl
   tenfold check baseline.json --update dataset=mutag model=wl
 
 other overrides: budget=paper|standard|quick  budget.max_epochs=N  seed=N  name=ROW  runs_dir=DIR  workers=N
-                 device=auto|cpu|cuda  compile=auto|true|false  tracking=mlflow|none
+                 metric=NAME  device=auto|cpu|cuda  compile=auto|true|false  tracking=mlflow|none
 exit status: 0 done, 1 a cell is incomplete or the gate failed, 2 bad input"""
 
 
@@ -59,20 +63,35 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         add(to, *flags, action="store_true", help=help)
 
     add("check", "baseline", metavar="BASELINE.json")
+    add("predict", "model", metavar="MODEL")
+    add("predict", "file", metavar="FILE")
     add("compare", "a", metavar="A")
     add("compare", "b", metavar="B")
-    add("run plan data check", "overrides", nargs="*", default=[], metavar="KEY=VALUE")
-    switch("run plan data check", "-m", "--multirun", help="sweep over comma-separated values")
-    add("run plan data check list", "--config-dir", "-cd", metavar="DIR", help="a folder of your own configs")
-    add("table compare sync", "--runs", default="runs", metavar="DIR", help="the record (default: runs)")
+    add("run plan data fit check", "overrides", nargs="*", default=[], metavar="KEY=VALUE")
+    switch("run plan data fit check", "-m", "--multirun", help="sweep over comma-separated values")
+    add(
+        "run plan data fit predict check list",
+        "--config-dir",
+        "-cd",
+        metavar="DIR",
+        help="a folder of your own configs",
+    )
+    add("table compare export sync", "--runs", default="runs", metavar="DIR", help="the record (default: runs)")
     add("table", "--format", default="markdown", help="markdown (default), latex, csv, json or html")
     add("plan data compare", "--format", default="text", choices=["text", "json"])
-    add("table", "-o", "--output", metavar="FILE", help="write to FILE in place of standard output")
-    for name, to in {"dataset": "table compare", "model": "table", "budget": "table compare"}.items():
+    add("fit", "-o", "--output", metavar="FILE", help="where to save it (default: in runs/models/)")
+    add("predict", "--smiles", metavar="COLUMN", help="the column of FILE that holds the SMILES")
+    add("table export predict", "-o", "--output", metavar="FILE", help="write to FILE in place of standard output")
+    for name, to in {
+        "dataset": "table export compare",
+        "model": "table export",
+        "budget": "table export compare",
+    }.items():
         add(to, f"--{name}", action="append", metavar="A,B", help=f"only these {name}s")
     switch("table", "--published", help="set the papers' figures beside ours")
     add("table", "--against", metavar="ROW", help="also compare every row with this one")
     switch("table", "--selected", help="also list each fold's winning candidate")
+    switch("table", "--per-target", help="also list the score of each of several targets")
     switch("table compare", "--without-twins", help="score only the test graphs that have no twin in training")
     switch("check", "--update", help="record the cells that the overrides name, or renew all")
     add("check", "--junit", metavar="FILE", help="also write JUnit XML")

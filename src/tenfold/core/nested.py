@@ -5,7 +5,12 @@ from typing import Any
 
 Tree = dict[str, Any]
 # Overrides that are taken as typed. Hydra cannot parse a `~`, an accent or a bracket, and reads 2024 as a number.
-TEXT_KEYS = ("runs_dir", "name", "dataset.path", "dataset.folds", "dataset.name", "dataset.url")
+TEXT_KEYS = (
+    "runs_dir",
+    "name",
+    *(f"dataset.{key}" for key in ("path", "folds", "name", "url", "positive", "date_format")),
+    *(f"dataset.{column}" for column in ("targets", "smiles", "id", "group", "date")),
+)
 
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Tree:

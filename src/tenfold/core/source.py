@@ -11,9 +11,9 @@ from pathlib import Path
 
 from tenfold.core.digest import digest
 
-LIBRARIES = ("tenfold", "numpy", "scipy", "scikit-learn", "numba", "torch", "torch-geometric")
+LIBRARIES = ("tenfold", "numpy", "scipy", "scikit-learn", "numba", "torch", "torch-geometric", "rdkit")
 # Their code is too large to read for every run. Their versions are recorded instead.
-FRAMEWORKS = {"torch", "torch_geometric", "sklearn", "grakel"}
+FRAMEWORKS = {"torch", "torch_geometric", "sklearn", "grakel", "rdkit"}
 
 
 def fingerprint_modules(modules: Iterable[str]) -> str:

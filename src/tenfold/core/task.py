@@ -1,13 +1,16 @@
 """What is to be learned, and the part of it that a learner may see."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tenfold.core.digest import digest
+from tenfold.core.folds import Splitter
 from tenfold.core.graphs import Graphs
 from tenfold.core.metrics import ACCURACY, Metric
+from tenfold.core.targets import Targets
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,33 +30,54 @@ class Problem:
     """A task without its labels."""
 
     graphs: Graphs
-    outputs: int
+    targets: Targets
     metric: Metric
+
+    @property
+    def outputs(self) -> int:
+        return self.targets.outputs
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.graphs.fingerprint, self.outputs, self.metric.name)
+        return digest(self.graphs.fingerprint, self.targets.kind, self.outputs, self.metric.name)
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     graphs: Graphs
-    y: np.ndarray  # [graphs], indices into `classes`
-    classes: tuple[str, ...]
+    y: np.ndarray  # as `targets` describes
+    targets: Targets
     metric: Metric = ACCURACY
+    groups: np.ndarray | None = None  # [graphs]: no split parts a group
+    times: np.ndarray | None = None  # [graphs]: every split holds out the latest
 
     @cached_property
     def problem(self) -> Problem:
-        return Problem(self.graphs, len(self.classes), self.metric)
+        return Problem(self.graphs, self.targets, self.metric)
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        return Splitter(lambda ids: self.targets.strata(self.y[ids]), self.groups, self.times)
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.problem.fingerprint, self.y)
+        return digest(self.problem.fingerprint, self.y, self.groups, self.times)
 
-    @property
+    @cached_property
     def majority_score(self) -> float:
-        """The score of always answering the commonest class."""
-        return self.metric.score(self.y, np.tile(np.bincount(self.y), (len(self.y), 1)))
+        """The score of always answering the commonest class, or the mean."""
+        return self.metric.score(self.y, self.trivial_predictions(len(self.y)))
+
+    def trivial_predictions(self, count: int) -> np.ndarray:
+        return np.broadcast_to(self._trivial, (count, self.targets.outputs))
+
+    @cached_property
+    def _trivial(self) -> np.ndarray:
+        return self.targets.trivial(self.y)
+
+    def can_score(self, ids: np.ndarray) -> bool:
+        """ROC-AUC, for one, is undefined on graphs of a single class."""
+        return not math.isnan(self.score(ids, self.trivial_predictions(len(ids))))
 
     def labelled(self, ids: np.ndarray) -> Labelled:
         return Labelled(ids, self.y[ids])

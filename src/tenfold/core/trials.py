@@ -9,7 +9,15 @@ from tenfold.core.digest import derive_seed, digest
 from tenfold.core.nested import Tree
 from tenfold.core.task import Labelled
 
-STOPPING_KEYS = ("stop", "patience", "max_epochs")
+STOPPING_KEYS = ("stop", "tie", "patience", "max_epochs")
+
+
+@dataclass(frozen=True)
+class Traits:
+    """All that a protocol knows of a learner."""
+
+    stops_early: bool  # so it needs validation graphs in every trial
+    seeded: bool  # another seed gives another result
 
 
 def without_stopping(candidate: Tree) -> Tree:
@@ -45,7 +53,7 @@ def trial_seed(seed: int, fold: int, repeat: int, candidate: Tree) -> int:
 @dataclass(frozen=True, eq=False)
 class Outcome:
     score: float | None  # on the validation graphs, at the best epoch
-    predictions: np.ndarray | None = None  # [graphs, classes]; the largest entry is the answer
+    predictions: np.ndarray | None = None  # [graphs, outputs], as `Targets` describes
     best_epoch: int | None = None  # counted from 1
     curve: dict[str, list[float]] = field(default_factory=dict)  # one value per epoch
     diverged: bool = False  # the loss stopped being finite

@@ -13,6 +13,12 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def some(words: Iterable[object], most: int = 8) -> str:
+    """'a, b and 3 more'"""
+    shown = list(map(str, words))
+    return listed(shown[:most] + [f"{len(shown) - most:,} more"] * (len(shown) > most))
+
+
 def duration(seconds: float) -> str:
     for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
         if seconds >= 1.5 * length:

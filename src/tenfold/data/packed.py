@@ -2,68 +2,106 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
 from tenfold.core.digest import digest
 from tenfold.core.errors import DataError
 from tenfold.core.files import cache_folder, staged
-from tenfold.core.graphs import open_graphs
+from tenfold.core.graphs import Graphs, from_lines, open_graphs, to_lines
 from tenfold.core.source import fingerprint_modules
-from tenfold.core.task import Task
-from tenfold.data.features import choose_features, content_digest, featurise
-from tenfold.data.tu import TUFiles, read_tu
+from tenfold.core.targets import Targets, parse_targets
+from tenfold.core.wording import count
+from tenfold.data.features import Block, Encoding, content_digest
+from tenfold.data.raw import RawGraphs, Reader
+from tenfold.data.spec import DatasetSpec
 from tenfold.data.twins import twin_groups
 
 
 @dataclass(frozen=True)
 class Packed:
-    task: Task
-    features: str  # never `auto`
-    has_node_labels: bool
-    content: str  # see `content_digest`
+    """A `Reading` whose graphs are ready for learners."""
+
+    graphs: Graphs
+    y: np.ndarray
+    targets: Targets
+    ids: list[str]
+    splitting: dict[str, np.ndarray]
     twins: np.ndarray  # see `twin_groups`
+    encoding: Encoding
+    carries: list[str]  # what the files hold beside the structure and the node labels
+    content: str  # see `content_digest`
+    left_out: dict[str, list[int]]
+    warnings: list[str]
 
 
-def load_packed(files: TUFiles, features: str) -> Packed:
-    folder = cache_folder() / "graphs" / digest(files.fingerprint(), features, fingerprint_modules([__name__]))
+def load_packed(reader: Reader, spec: DatasetSpec) -> Packed:
+    code = fingerprint_modules([__name__, type(reader).__module__])
+    folder = cache_folder() / "graphs" / digest(reader.fingerprint(), spec.reading(), code)
     if folder.exists():
         try:
             return _open(folder)
-        except (OSError, ValueError, EOFError, KeyError):
+        except (OSError, ValueError, EOFError, KeyError, BadZipFile):
             shutil.rmtree(folder, ignore_errors=True)
-    _save(files, features, folder)
+    _save(reader, spec, folder)
     return _open(folder)
 
 
-def _save(files: TUFiles, features: str, folder: Path) -> None:
-    raw = read_tu(files)
-    features = choose_features(raw, features, files.name)
-    graphs = featurise(raw, features)
+def parse_encoding(plain: dict[str, Any]) -> Encoding:
+    blocks: dict[str, Any] = {part: Block(**plain[part]) for part in ("nodes", "edges")}
+    return Encoding(**plain | blocks)
+
+
+def _save(reader: Reader, spec: DatasetSpec, folder: Path) -> None:
+    reading = reader.read()
+    raw = reading.graphs
+    encoding = Encoding.of(raw, spec.features, reader.name)
+    graphs = encoding.apply(raw)
     about = {
-        "classes": raw.classes,
-        "y": raw.y.tolist(),
-        "features": features,
-        "has_node_labels": raw.node_labels is not None,
-        "content": content_digest(raw, graphs),
-        "twins": twin_groups(graphs).tolist(),
+        "targets": asdict(reading.targets),
+        "encoding": asdict(encoding),
+        "carries": [
+            part.replace("_", " ")
+            for part in ("node_attributes", "edge_labels", "edge_attributes")
+            if getattr(raw, part) is not None and not raw.molecular
+        ],
+        "content": content_digest(raw, graphs, reading.y),
+        "left_out": reading.left_out,
+        "warnings": reading.warnings + _oddities(raw),
         "fingerprint": graphs.fingerprint,
     }
+    ids = to_lines(" ".join(name.splitlines()) for name in reading.ids)
     try:
         with staged(folder) as draft:
             draft.mkdir()
             graphs.save(draft)
+            per_graph: dict[str, Any] = {"y": reading.y, "ids": ids, "twins": twin_groups(graphs), **reading.splitting}
+            np.savez(draft / "labels.npz", **per_graph)
             (draft / "about.json").write_text(json.dumps(about))
     except OSError as error:
         raise DataError(f"Cannot write to {cache_folder()} ({error}). Set TENFOLD_CACHE to another folder.") from error
 
 
+def _oddities(raw: RawGraphs) -> list[str]:
+    loops, empty = int((raw.pairs[:, 0] == raw.pairs[:, 1]).sum()), int((raw.sizes == 0).sum())
+    found = {
+        f"{count(loops, 'self-loop')} left out, as graphs are made simple": loops,
+        f"{count(empty, 'graph')} without nodes, which no model can tell apart": empty,
+    }
+    return [text for text, number in found.items() if number]
+
+
 def _open(folder: Path) -> Packed:
     about = json.loads((folder / "about.json").read_bytes())
     graphs = open_graphs(folder)
-    if graphs.fingerprint != about["fingerprint"]:
+    if graphs.fingerprint != about.pop("fingerprint"):
         raise ValueError(f"{folder} changed after it was written")
-    task = Task(graphs, np.array(about["y"], np.int64), tuple(about["classes"]))
-    return Packed(task, about["features"], about["has_node_labels"], about["content"], np.array(about["twins"]))
+    with np.load(folder / "labels.npz") as stored:
+        arrays = dict(stored)
+    y, ids, twins = arrays.pop("y"), from_lines(arrays.pop("ids")), arrays.pop("twins")
+    targets, encoding = parse_targets(about.pop("targets")), parse_encoding(about.pop("encoding"))
+    return Packed(graphs, y, targets, ids, arrays, twins, encoding, **about)

@@ -1,16 +1,27 @@
 """What the runner and the protocols know of a learner."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+import numpy as np
+
+from tenfold.core.building import build, check_arguments
 from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
-from tenfold.core.targets import build, check_arguments
 from tenfold.core.task import Problem
-from tenfold.core.trials import Outcome, Trial
+from tenfold.core.trials import Outcome, Traits, Trial
 
+T = TypeVar("T")
+Arrays = Mapping[str, np.ndarray]
 GPU_SLOTS = 4  # a stack takes all of a GPU's slots, and a lone training one
+# By path, so that a run of kernels never imports torch.
+LEARNERS = {
+    "svm": "tenfold.learners.svm.SVMLearner",
+    "neural": "tenfold.learners.neural.learner.NeuralLearner",
+    "sklearn": "tenfold.learners.estimator.EstimatorLearner",
+}
 
 
 @dataclass(frozen=True)
@@ -40,10 +51,16 @@ class Learner(Protocol):
     It sees every graph, but labels only through the trials that it is given.
     """
 
-    stops_early: bool
-    reads: str | None  # the field of `Graphs` that its models take as node input
+    traits: Traits
+    reads: str | None  # the field of `Graphs` that its models take as input
+    reads_edge_attr: bool
+    gives_logits: bool  # or else its scores only rank
     gpus: int  # how many its jobs can use
+    notes: list[str]  # what a reader of its scores should know
     notices: list[str]  # why it is slower than it could be
+
+    def rehearse(self) -> None:
+        """Try a user's model on a few graphs, in a worker. Raises `ConfigError` if its output has the wrong shape."""
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
         """Divide `trials` among jobs. A trial's outcome never depends on its company."""
@@ -54,11 +71,17 @@ class Learner(Protocol):
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
         """The wall seconds of `jobs` and of the final runs after them, from timing a little of the work."""
 
+    def keep(self, trial: Trial) -> Arrays:
+        """Fit `trial`, and give all that `predict` needs of it."""
+
 
 class LearnerType(Protocol):
-    stops_early: bool
+    traits: Traits
 
     def __call__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> Learner: ...
+
+    def predict(self, kept: Arrays, candidate: Tree, problem: Problem) -> np.ndarray:
+        """For the graphs of `problem`, which are new."""
 
 
 def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:
@@ -70,3 +93,16 @@ def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:
         raise ConfigError(f"{key}: {error}") from error
     except Exception as error:  # the user's constructor may raise anything
         raise ConfigError(f"Cannot build {key} from {spec} ({one_line(error)}). Check its values.") from error
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
+
+
+def rehearsal_ids(problem: Problem, count: int = 7) -> np.ndarray:
+    """Graphs of middling size."""
+    by_size = np.argsort(problem.graphs.sizes, kind="stable")
+    return by_size[np.linspace(len(by_size) // 4, len(by_size) // 2, count).astype(int)]

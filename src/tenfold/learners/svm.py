@@ -1,27 +1,30 @@
-"""A C-SVM on a kernel's cosine-normalised Gram matrix."""
+"""The learner of every kernel: a C-SVM, or ridge regression with the penalty 1/C, on the normalised kernel."""
 
 import time
-import warnings
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tenfold.core.building import build, is_built_in
 from tenfold.core.digest import digest
-from tenfold.core.errors import require_integer, require_number
-from tenfold.core.graphs import Graphs
+from tenfold.core.errors import ConfigError, require_integer, require_number
+from tenfold.core.graphs import from_arrays
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
-from tenfold.core.targets import build
 from tenfold.core.task import Problem
-from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import Hardware, Job, build_checked
+from tenfold.core.trials import Outcome, Traits, Trial
+from tenfold.learners.base import Arrays, Hardware, Job, build_checked, grouped, rehearsal_ids
+from tenfold.learners.grams import cached, cached_gram, normalised_gram, raw_gram
 
-GRAM_CACHE_BYTES = 1 << 30
+if TYPE_CHECKING:
+    from tenfold.learners.heads import Heads  # imports scikit-learn, which only workers need
+
+LARGEST_GRAM = 15_000  # graphs, and so 1.8 GB. Beyond it, a linear model reads the kernel's sparse features
+PREDICTED_AT_ONCE = 2000
 RECORDING_SECONDS = 0.001  # of one trial
-_grams: dict[str, np.ndarray] = {}  # of this worker, least recently used first
 
 
 @dataclass(frozen=True)
@@ -31,91 +34,109 @@ class SVMRecipe:
     kernel: Tree
     C: float = 1.0
     max_iter: int = 1_000_000
+    largest_gram: int = LARGEST_GRAM
 
     def __post_init__(self) -> None:
         require_number("model.C", self.C)
         require_integer("model.max_iter", self.max_iter)
+        require_integer("model.largest_gram", self.largest_gram, least=0)
 
 
 class SVMLearner:
-    stops_early = False
-    gpus = 0
+    traits = Traits(stops_early=False, seeded=False)
+    gpus, gives_logits = 0, False
 
     def __init__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> None:
         self.problem = problem
         self.notices: list[str] = []
-        kernels = [build_checked("model.kernel", parse(SVMRecipe, c, "model.").kernel) for c in candidates]
-        self.reads = "node_labels" if getattr(kernels[0], "reads_labels", True) else None
+        recipes = [parse(SVMRecipe, candidate, "model.") for candidate in candidates]
+        self.kernels = list({digest(recipe.kernel): recipe.kernel for recipe in recipes}.values())
+        self.linear = len(problem.graphs) > recipes[0].largest_gram
+        self.notes = [f"a linear model on the kernel's features, as there are over {recipes[0].largest_gram:,} graphs"]
+        self.notes *= self.linear
+        for kernel in (build_checked("model.kernel", spec) for spec in self.kernels):
+            self._check(kernel)
+        self.reads = "node_labels" if getattr(kernel, "reads_labels", True) else None
+        self.reads_edge_attr = not is_built_in(self.kernels)
+
+    def _check(self, kernel: Any) -> None:
+        name = type(kernel).__name__
+        if not any(hasattr(kernel, method) for method in ("gram", "fit_transform", "transform")):
+            raise ConfigError(f"{name} is no kernel. Give it fit_transform(graphs), which returns the Gram matrix.")
+        if self.linear and not hasattr(kernel, "unit_features"):
+            size = len(self.problem.graphs)
+            raise ConfigError(
+                f"{name} has no sparse features, and its Gram matrix would take {8e-9 * size**2:.1f} GB in each "
+                f"worker. To allow that, add model.largest_gram={size}."
+            )
+
+    def rehearse(self) -> None:
+        for spec in self.kernels:
+            raw_gram(build(spec), self.problem.graphs.take(rehearsal_ids(self.problem)))
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
         """All values of C share a kernel's rows and columns for a fold."""
-        groups: dict[tuple[str, str], list[Trial]] = defaultdict(list)
-        for trial in trials:
-            groups[digest(trial.candidate["kernel"]), trial.train.fingerprint].append(trial)
+        groups = grouped(trials, lambda trial: (digest(trial.candidate["kernel"]), trial.train.fingerprint))
+        groups.sort(key=lambda group: digest(group[0].candidate["kernel"]))
         # Equal costs keep the jobs of one kernel together, and so its matrix in the cache.
-        seconds = 0.003 + 3e-8 * len(self.problem.graphs) ** 2
-        return [Job(groups[key], seconds * len(groups[key])) for key in sorted(groups)]
+        size = len(self.problem.graphs)
+        seconds = (0.003 + (1e-4 * size if self.linear else 3e-8 * size**2)) * len(self.problem.targets.names)
+        return [Job(group, seconds * len(group)) for group in groups]
 
     def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
-        gram = cached_gram(trials[0].candidate["kernel"], self.problem.graphs)
-        train = trials[0].train.ids
-        among_train = gram[np.ix_(train, train)]
-        return [self._fit_one(trial, gram, among_train) for trial in trials]
+        inputs = self._inputs(trials[0])
+        of_train = inputs(trials[0].train.ids)
+        return [self._fit_one(trial, of_train).outcome(trial, inputs, self.problem) for trial in trials]
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
-        from sklearn import svm  # noqa: F401  (so that its import is not timed)
+        import tenfold.learners.machines  # noqa: F401  (so that its import is not timed)
 
         job, kernels = jobs[len(jobs) // 2], len({digest(job.trials[0].candidate["kernel"]) for job in jobs})
         start = time.perf_counter()
-        cached_gram(job.trials[0].candidate["kernel"], self.problem.graphs)
+        self._inputs(job.trials[0])
         middle = time.perf_counter()
         self.fit(job.trials)
         per_fit = (time.perf_counter() - middle) / len(job.trials)
         fits = sum(len(each.trials) for each in jobs) + later_trials
-        return kernels * (middle - start) + fits * (
-            per_fit / workers + RECORDING_SECONDS
-        )  # each worker needs each matrix
+        of_matrices = kernels * (middle - start)  # each worker needs each
+        return of_matrices + fits * (per_fit / workers + RECORDING_SECONDS)
 
-    def _fit_one(self, trial: Trial, gram: np.ndarray, among_train: np.ndarray) -> Outcome:
-        from sklearn import config_context
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import SVC
+    def keep(self, trial: Trial) -> Arrays:
+        heads = self._fit_one(trial, self._inputs(trial)(trial.train.ids))
+        train = self.problem.graphs.take(trial.train.ids)
+        if self.linear:
+            return {"heads": heads.dump(), "patterns": build(trial.candidate["kernel"]).unit_features(train)[1]}
+        featureless = replace(train, x=np.ones((len(train.x), 1), np.float32))  # as new graphs are, for kernels
+        return {"heads": heads.dump(), **featureless.arrays()}
 
-        def votes(ids: np.ndarray) -> np.ndarray:
-            seen = svm.decision_function(gram[np.ix_(ids, trial.train.ids)])
-            # Rounding leaves the one-against-one votes, whose ties go to the first class, as in LIBSVM.
-            seen = np.stack([-seen, seen], axis=1) if seen.ndim == 1 else seen.round()
-            every = np.repeat(seen.min(axis=1, keepdims=True) - 1, self.problem.outputs, axis=1)
-            every[:, svm.classes_] = seen
-            return every
+    @staticmethod
+    def predict(kept: Arrays, candidate: Tree, problem: Problem) -> np.ndarray:
+        from tenfold.learners.heads import Heads
 
-        recipe = SVMRecipe(**trial.candidate)
-        svm = SVC(kernel="precomputed", C=recipe.C, max_iter=recipe.max_iter)
-        with warnings.catch_warnings(), config_context(assume_finite=True):
-            warnings.simplefilter("ignore", ConvergenceWarning)  # the outcome says so instead
-            svm.fit(among_train, trial.train.y)
-            return Outcome(
-                score=self.problem.metric.score(trial.valid.y, votes(trial.valid.ids)) if trial.valid else None,
-                predictions=None if trial.predict is None else votes(trial.predict),
-                converged=svm.fit_status_ == 0,
-            )
+        heads = Heads.load(kept["heads"], ["tenfold.learners.machines.KernelRidge"])
+        kernel, new = build(candidate["kernel"]), problem.graphs
+        if "patterns" in kept:
+            return heads.predict(kernel.unit_features(new, kept["patterns"])[0], problem)
+        train, found = from_arrays(kept), []
+        for ids in np.split(np.arange(len(new)), range(PREDICTED_AT_ONCE, len(new), PREDICTED_AT_ONCE)):
+            gram = normalised_gram(kernel, train.followed_by(new.take(ids)))
+            found.append(heads.predict(gram[len(train) :, : len(train)], problem))
+        return np.concatenate(found)
 
+    def _inputs(self, trial: Trial) -> Callable[[np.ndarray], Any]:
+        """Maps graphs to their kernel values with the training graphs, or to the features that those have."""
+        kernel, graphs, train = trial.candidate["kernel"], self.problem.graphs, trial.train.ids
+        if not self.linear:
+            gram = cached_gram(kernel, graphs)
+            return lambda ids: gram[np.ix_(ids, train)]
+        features = cached(["features", kernel], graphs, lambda: build(kernel).unit_features(graphs)[0])
+        seen = np.flatnonzero(np.bincount(features[train].indices))
+        return lambda ids: features[ids][:, seen]
 
-def normalised_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
-    """K_ij / √(K_ii K_jj). A graph without features resembles nothing."""
-    gram = np.asarray(kernel.gram(graphs), np.float64)
-    lengths = np.sqrt(gram.diagonal())
-    lengths[lengths == 0] = 1
-    for row, length in zip(gram, lengths, strict=True):
-        row /= length * lengths
-    if not np.isfinite(gram).all():
-        raise ValueError(f"{type(kernel).__name__} gave a Gram matrix that is not finite.")
-    return gram
+    def _fit_one(self, trial: Trial, of_train: Any) -> "Heads":
+        from tenfold.learners.heads import Heads
+        from tenfold.learners.machines import machine
 
-
-def cached_gram(kernel: Tree, graphs: Graphs) -> np.ndarray:
-    key = digest(kernel, graphs.fingerprint)
-    _grams[key] = _grams.pop(key) if key in _grams else normalised_gram(build(kernel), graphs)
-    while len(_grams) > 1 and sum(gram.nbytes for gram in _grams.values()) > GRAM_CACHE_BYTES:
-        del _grams[next(iter(_grams))]
-    return _grams[key]
+        recipe, regression = SVMRecipe(**trial.candidate), self.problem.targets.kind == "regression"
+        new = partial(machine, recipe.C, recipe.max_iter, regression=regression, linear=self.linear)
+        return Heads.fit(new, of_train, trial.train.y, self.problem, pairwise=not self.linear)

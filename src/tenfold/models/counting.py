@@ -11,6 +11,7 @@ from tenfold.core.graphs import Graphs
 # A pattern in more than this share of the graphs is cheaper to multiply densely.
 COMMON = 1 / 24
 DENSE_COLUMNS = 2048  # at a time
+AT_ONCE = 8192  # graphs
 
 
 class Counts(NamedTuple):
@@ -34,6 +35,26 @@ class CountingKernel(ABC):
         patterns, column = np.unique(counts.pattern, return_inverse=True)
         entries = counts.times.astype(np.float64), (counts.graph, column)
         return sparse.csc_array(entries, shape=(len(graphs), len(patterns)))
+
+    def unit_features(self, graphs: Graphs, patterns: np.ndarray | None = None) -> tuple[sparse.csr_array, np.ndarray]:
+        """Rows of length 1, in the columns of `patterns` or of all that occur; and those patterns."""
+        parts = []  # a few graphs at a time, because counts take far less room once they are added up
+        for ids in np.split(np.arange(len(graphs)), range(AT_ONCE, len(graphs), AT_ONCE)):
+            counts = self.count(graphs.take(ids))
+            own, column = np.unique(counts.pattern, return_inverse=True)
+            part = sparse.csr_array((counts.times.astype(np.float64), (counts.graph, column)), (len(ids), len(own)))
+            part.data /= np.sqrt(part.power(2).sum(axis=1)).repeat(np.diff(part.indptr))
+            parts.append((part, own))
+        if patterns is None:
+            patterns = np.unique(np.concatenate([own for _, own in parts]))
+
+        def in_columns(part: sparse.csr_array, own: np.ndarray) -> sparse.csr_array:
+            place = np.searchsorted(patterns, own).clip(max=len(patterns) - 1).astype(np.int32)
+            part = part[:, known := patterns[place] == own]
+            entries = part.data, place[known][part.indices], part.indptr.astype(np.int32)
+            return sparse.csr_array(entries, (part.shape[0], len(patterns)))
+
+        return sparse.vstack([in_columns(*parts.pop(0)) for _ in range(len(parts))], format="csr"), patterns
 
     def gram(self, graphs: Graphs) -> np.ndarray:
         """[graphs, graphs], not normalised."""

@@ -5,7 +5,7 @@ network or stack many copies of it. They index with `gather` and `scatter`, whic
 `index_add` would become a loop over the stack.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -28,9 +28,14 @@ def _max_into(start: Tensor, index: Tensor, values: Tensor) -> Tensor:
     return start.scatter_reduce(0, index[:, None].expand_as(values), values, "amax")
 
 
+def message_sum(messages: Tensor, batch: Batch) -> Tensor:
+    """Σ_{u∈N(v)} m_uv: [edges, d] -> [nodes, d]"""
+    return _sum_into(batch.num_nodes, batch.edge_index[1], messages)
+
+
 def neighbour_sum(h: Tensor, batch: Batch) -> Tensor:
     """Σ_{u∈N(v)} h_u: [nodes, d] -> [nodes, d]"""
-    return _sum_into(batch.num_nodes, batch.edge_index[1], rows(h, batch.edge_index[0]))
+    return message_sum(rows(h, batch.edge_index[0]), batch)
 
 
 def neighbour_mean(h: Tensor, batch: Batch) -> Tensor:
@@ -85,6 +90,17 @@ def masked_mean(h: Tensor, mask: Tensor | None) -> Tensor:
     if mask is None:
         return h.mean(0)
     return torch.where(mask[:, None], h, 0).sum(0) / mask.sum().clamp(min=1)
+
+
+class Encoder(nn.Module):
+    """The sum of one embedding for each categorical feature, as a product with their one-hot columns."""
+
+    def __init__(self, categories: Sequence[int], width: int) -> None:
+        super().__init__()
+        self.tables = nn.Parameter(torch.cat([nn.init.xavier_uniform_(torch.empty(n, width)) for n in categories]))
+
+    def forward(self, one_hot: Tensor) -> Tensor:
+        return one_hot @ self.tables
 
 
 class BatchNorm(nn.Module):

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from tenfold.core.errors import require_number
 from tenfold.models.batch import Batch
-from tenfold.models.layers import BatchNorm, Dropout, closed_sum, pool_sum
+from tenfold.models.layers import BatchNorm, Dropout, Encoder, message_sum, pool_sum, rows
 from tenfold.models.poincare import invert, log0, mirror, norm, project
 
 
@@ -25,20 +25,28 @@ def lay_out(history: Sequence[Tensor], tau: float) -> list[Tensor]:
 
 
 class WLLayer(nn.Module):
-    """h_v ← MLP(h_v + Σ_{u∈N(v)} h_u), with MLP = Lin → ReLU → BN → Lin → ReLU."""
+    """h_v ← MLP(h_v + Σ_{u∈N(v)} h_u), with MLP = Lin → ReLU → BN → Lin → ReLU.
 
-    def __init__(self, width: int) -> None:
+    With `bonds`, a neighbour sends ReLU(h_u + e_uv), as in OGB's GIN.
+    """
+
+    def __init__(self, width: int, bonds: Sequence[int] = ()) -> None:
         super().__init__()
+        self.bonds = Encoder(bonds, width) if bonds else None
         self.first, self.norm, self.second = nn.Linear(width, width), BatchNorm(width), nn.Linear(width, width)
 
     def forward(self, h: Tensor, batch: Batch) -> Tensor:
-        return self.second(self.norm(self.first(closed_sum(h, batch)).relu(), batch.node_mask)).relu()
+        sent = rows(h, batch.edge_index[0])
+        if self.bonds is not None:
+            sent = (sent + self.bonds(batch.edge_attr)).relu()
+        return self.second(self.norm(self.first(h + message_sum(sent, batch)).relu(), batch.node_mask)).relu()
 
 
 class WLHN(nn.Module):
     """logits = MLP(Σ_v log₀(zᵀ_v)), where z lays the tree of WL colours out in the Poincaré ball.
 
     `train_encoder=False` lets no gradient through to the layers, as in the authors' code.
+    `molecular` adds OGB's atom and bond encoders.
     """
 
     def __init__(
@@ -51,12 +59,16 @@ class WLHN(nn.Module):
         tau: float = 1.0,
         dropout: float = 0.2,
         train_encoder: bool = True,
+        molecular: bool = False,
+        categories: Sequence[int] = (),
+        edge_categories: Sequence[int] = (),
     ) -> None:
         super().__init__()
         require_number("tau", tau)
         self.tau, self.train_encoder = tau, train_encoder
-        self.embed = nn.Linear(d_in, width)
-        self.layers = nn.ModuleList(WLLayer(width) for _ in range(depth))
+        self.atoms = Encoder(categories or [d_in], width) if molecular else nn.Identity()
+        self.embed = nn.Linear(width if molecular else d_in, width)
+        self.layers = nn.ModuleList(WLLayer(width, edge_categories if molecular else ()) for _ in range(depth))
         self.head = nn.Sequential(
             *(nn.Linear(width, 128), nn.ReLU(), Dropout(dropout)),
             *(nn.Linear(128, 64), nn.ReLU(), Dropout(dropout)),
@@ -64,7 +76,7 @@ class WLHN(nn.Module):
         )
 
     def forward(self, batch: Batch) -> Tensor:
-        history = [self.embed(batch.x).relu()]
+        history = [self.embed(self.atoms(batch.x)).relu()]
         for layer in self.layers:
             history.append(layer(history[-1], batch))
         if not self.train_encoder:

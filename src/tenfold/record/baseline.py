@@ -9,14 +9,16 @@ from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
-from tenfold.core.errors import DataError, TenfoldError, one_line, require_number
+from tenfold.core.errors import DataError, TenfoldError, one_line, require_choice, require_number
 from tenfold.core.files import write_text
+from tenfold.core.metrics import METRICS
 from tenfold.core.nested import label
 from tenfold.core.schema import parse
 from tenfold.record.cell import Cell
 
 FORMAT = 1
 LEAST_TOLERANCE = 1.0  # points: a graph or two that another machine's rounding tips over
+LEAST_SHARE = 0.02  # of an error, which has its target's units
 NOISE_MULTIPLE = 5.0  # the recorded and the new mean are both noisy, so this is 3.5 deviations of their difference
 
 
@@ -40,7 +42,8 @@ class Baseline:
     tolerance: float | None = None
 
     def tolerance_of(self, cell: Expected) -> float:
-        measured = max(LEAST_TOLERANCE, NOISE_MULTIPLE * cell.noise)
+        least = LEAST_TOLERANCE if METRICS[cell.metric].sign > 0 else LEAST_SHARE * cell.mean
+        measured = max(least, NOISE_MULTIPLE * cell.noise)
         return next(value for value in (cell.tolerance, self.tolerance, measured) if value is not None)
 
 
@@ -52,7 +55,7 @@ def expect(cell: Cell) -> Expected:
         metric=cell.metric,
         mean=cell.mean or 0.0,
         scores=cell.scores,
-        noise=round(seed_noise(cell), 4),
+        noise=float(f"{seed_noise(cell):.4g}"),
         config_dir=cell.config_dir,
         data=cell.fingerprints["data"],
         folds=cell.fingerprints["folds"],
@@ -61,7 +64,7 @@ def expect(cell: Cell) -> Expected:
 
 def seed_noise(cell: Cell) -> float:
     """From the spread of each fold's final runs. With one run a fold, the spread between folds bounds it."""
-    if cell.learner != "neural" or not cell.folds:
+    if cell.learner == "svm" or not cell.folds:
         return 0.0
     repeats = len(cell.folds[0].runs)
     of_one_run = fmean(variance(fold.runs) for fold in cell.folds) if repeats > 1 else variance(cell.scores)
@@ -100,6 +103,7 @@ def _validate(baseline: Baseline) -> None:
     if not baseline.cells:
         raise DataError("it lists no cells, so it could never fail")
     for cell in baseline.cells:
+        require_choice("metric", cell.metric, METRICS)
         require_number("mean", abs(cell.mean), zero=True, most=1e300)
         require_number("noise", cell.noise, zero=True)
         require_number("tolerance", baseline.tolerance_of(cell), zero=True)

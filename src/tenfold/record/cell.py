@@ -1,11 +1,13 @@
 """A cell: one model on one dataset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from statistics import fmean, pstdev
-from typing import Any, Literal
+from statistics import fmean, pstdev, stdev
+from typing import Any, Literal, cast
 
 from tenfold.core.digest import digest
+from tenfold.core.metrics import METRICS
 from tenfold.core.nested import label
 
 Status = Literal["complete", "incomplete", "OOR"]
@@ -13,6 +15,8 @@ Status = Literal["complete", "incomplete", "OOR"]
 
 @dataclass(frozen=True)
 class FoldResult:
+    """One fold, or one seed."""
+
     score: float  # the mean of `runs`
     runs: list[float]  # the test score of each final run
     validation: float  # the winner's score in the selection
@@ -21,6 +25,8 @@ class FoldResult:
     train_size: int  # the whole outer training part
     test_size: int
     score_without_twins: float | None  # on the test graphs that have no twin in training, if there are any
+    other_metrics: dict[str, float | None] = field(default_factory=dict)  # of the same predictions
+    per_target: list[float | None] = field(default_factory=list)  # if there are several
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +49,15 @@ class Cell:
     settings: dict[str, Any] = field(default_factory=dict)  # of the seed, the budget and the protocol
 
     protocol: str = field(repr=False)
+    over: str = field(default="folds", repr=False)  # or seeds: what it has a score for each of
     own_model: bool = field(default=False, repr=False)  # its YAML is the user's
     learner: str = field(repr=False)
     inputs: str = field(repr=False)  # what the model saw of each node
+    task: str = field(default="", repr=False)  # in words
+    targets: list[str] = field(default_factory=list, repr=False)  # their names
+    labels: str = field(default="", repr=False)  # the key of the graphs' ids and true values in the record
+    logits: bool = field(default=False, repr=False)  # its predictions are, and so give probabilities
+    left_out: int = field(default=0, repr=False)  # rows of the user's file that gave no graph
     fold_origin: str = field(repr=False)
     majority: float = field(repr=False)
     candidates: int = field(repr=False)
@@ -73,6 +85,8 @@ class Cell:
         shown = {key: value for key, value in self.dataset_changes.items() if key not in ("name", "path", "verify")}
         if "folds" in shown:
             shown["folds"] = PurePath(shown["folds"]).name
+        if isinstance(targets := shown.get("targets"), list):
+            shown["targets"] = targets[0] if len(targets) == 1 else targets if len(targets) < 4 else len(targets)
         return f"{self.dataset} ({label(shown)})" if shown else self.dataset
 
     @property
@@ -90,5 +104,29 @@ class Cell:
 
     @property
     def std(self) -> float | None:
-        """Over folds, with ddof = 0."""
-        return pstdev(self.scores) if self.status == "complete" else None
+        """With ddof 0 over folds and 1 over seeds, as the papers have it."""
+        return self.spread(self.scores) if self.status == "complete" else None
+
+    def spread(self, scores: Sequence[float]) -> float:
+        return stdev(scores) if self.over == "seeds" and len(scores) > 1 else pstdev(scores)
+
+    @property
+    def target_scores(self) -> dict[str, list[float]]:
+        """If there are several targets: each one's scores, where they are defined."""
+        by_target = zip(*(fold.per_target for fold in self.folds), strict=True)
+        return {
+            name: [s for s in scores if s is not None] for name, scores in zip(self.targets, by_target, strict=False)
+        }
+
+    @property
+    def other_metrics(self) -> dict[str, list[float]]:
+        """The scores of the same predictions by each other metric that is defined throughout."""
+        found = {
+            name: [fold.other_metrics[name] for fold in self.folds] for f in self.folds[:1] for name in f.other_metrics
+        }
+        return {name: cast(list[float], scores) for name, scores in found.items() if None not in scores}
+
+    @property
+    def summary(self) -> str:
+        """'75.2 ± 3.1', or its status."""
+        return self.status if self.mean is None else METRICS[self.metric].with_spread(self.mean, self.std)

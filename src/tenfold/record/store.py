@@ -13,8 +13,11 @@ import numpy as np
 
 from tenfold.core.errors import DataError
 from tenfold.core.files import write_text
+from tenfold.core.targets import parse_targets
 from tenfold.core.trials import Outcome, Trial
+from tenfold.record.arrays import decode, encode
 from tenfold.record.cell import Cell, FoldResult
+from tenfold.record.labels import Labels
 
 FORMAT = 1
 log = logging.getLogger(__name__)
@@ -38,14 +41,31 @@ class Record:
         return self._read(self._trial_path(key), _parse_outcome)
 
     def save_outcome(self, trial: Trial, outcome: Outcome) -> None:
-        predictions = None if outcome.predictions is None else outcome.predictions.tolist()
+        predictions = None if outcome.predictions is None else encode(outcome.predictions)
         request = {
             "candidate": trial.candidate,
             "seed": trial.seed,
-            "predicted": None if trial.predict is None else trial.predict.tolist(),
+            "predicted": None if trial.predict is None else encode(trial.predict),
         }
         self._write(self._trial_path(outcome.key), trial=request, outcome=vars(outcome) | {"predictions": predictions})
         self._failure_path(outcome.key).unlink(missing_ok=True)
+
+    def predictions(self, key: str) -> tuple[np.ndarray, np.ndarray] | None:
+        """The graphs that a trial predicted, and what it said of them."""
+        return self._read(
+            self._trial_path(key), lambda c: (decode(c["trial"]["predicted"]), decode(c["outcome"]["predictions"]))
+        )
+
+    def labels(self, key: str) -> Labels | None:
+        return self._read(
+            self._labels_path(key), lambda c: Labels(parse_targets(c["targets"]), c["ids"], decode(c["y"]))
+        )
+
+    def save_labels(self, labels: Labels) -> None:
+        if not self.labels(labels.key):
+            self._write(
+                self._labels_path(labels.key), targets=asdict(labels.targets), ids=labels.ids, y=encode(labels.y)
+            )
 
     def save_failure(self, key: str, trial: Trial, traceback: str) -> Path:
         path = self._failure_path(key)
@@ -75,6 +95,9 @@ class Record:
     def _trial_path(self, key: str) -> Path:
         return self.folder / "trials" / key[:2] / f"{key}.json"
 
+    def _labels_path(self, key: str) -> Path:
+        return self.folder / "labels" / f"{key}.json"
+
     def _failure_path(self, key: str) -> Path:
         return self.failures / f"{key}.txt"
 
@@ -98,7 +121,7 @@ class Record:
 
 def _parse_outcome(content: Any) -> Outcome:
     outcome = content["outcome"]
-    predictions = None if outcome["predictions"] is None else np.array(outcome["predictions"])
+    predictions = None if outcome["predictions"] is None else decode(outcome["predictions"])
     return Outcome(**outcome | {"predictions": predictions})
 
 

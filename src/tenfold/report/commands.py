@@ -16,8 +16,19 @@ def command(cell: Cell, overrides: Mapping[str, Any] | None = None) -> str:
     }
     first = {key: given[key] for key in ("dataset", "model", "budget")}
     words = ["tenfold", "run", *(["--config-dir", cell.config_dir] if cell.config_dir else [])]
-    words += [f"{key}={value if key in TEXT_KEYS else _in_grammar(value)}" for key, value in (first | given).items()]
+    words += [
+        f"{key}={_as_text(value) if key in TEXT_KEYS else _in_grammar(value)}" for key, value in (first | given).items()
+    ]
     return shlex.join(words)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        names = (
+            name if re.fullmatch(r"[\w.-]+", name) else "'" + name.replace("'", "''") + "'" for name in map(str, value)
+        )
+        return f"[{','.join(names)}]"
+    return f"'{value}'" if str(value).startswith("[") else str(value)
 
 
 def _in_grammar(value: Any) -> str:

@@ -27,15 +27,25 @@ class Comparison:
     difference: Difference | None
     reason: str = ""  # why there is no verdict
     commands: tuple[str, ...] = ()  # that would earn one
+    metric: str = "accuracy"
+
+    def show(self, value: float) -> str:
+        """A difference, with its sign."""
+        like = max(abs(self.difference.low), abs(self.difference.high)) if self.difference else None
+        return METRICS[self.metric].show(value, like, "+")
 
     def __str__(self) -> str:
         start = f"{self.dataset}: "
         if self.difference:
             d = self.difference
-            test = f" (95% interval {d.low:+.1f} to {d.high:+.1f}, p = {d.p:.2g})" * (self.verdict != "none")
-            start += f"{self.a} − {self.b} = {d.mean:+.1f}{test}. "
+            test = f" (95% interval {self.show(d.low)} to {self.show(d.high)}, p = {d.p:.2g})" * (
+                self.verdict != "none"
+            )
+            start += f"{self.a} − {self.b} = {self.show(d.mean)}{test}. "
         if self.verdict == "none":
-            return "\n  ".join([f"{start}No verdict: {self.reason}. To earn one, run:", *self.commands])
+            return "\n  ".join(
+                [f"{start}No verdict: {self.reason}.{' To earn one, run:' * bool(self.commands)}", *self.commands]
+            )
         if self.verdict == "indistinguishable":
             return f"{start}These folds cannot tell {self.a} from {self.b}."
         return f"{start}{self.a} is {self.verdict} than {self.b}."
@@ -52,6 +62,10 @@ def obstacle(*cells: Cell) -> str:
     for cell in cells:
         if cell.status != "complete":
             return f"{cell.row} is {cell.status}"
+    if len({len(cell.scores) for cell in cells}) > 1:
+        return "they ran with unequal numbers of seeds"
+    if cells and all(cell.over == "seeds" and cell.learner == "svm" for cell in cells):
+        return "on one split, models that ignore the seed have no spread to test"
     if any(cell.budget == "quick" for cell in networks):
         return "a network at budget=quick is not trained enough to judge"
     if any(effort(cell) != effort(networks[0]) for cell in networks):
@@ -80,11 +94,11 @@ def compare_rows(table: Table, column: str, pairs: Sequence[tuple[str, str]]) ->
     for names in pairs:
         a, b = (table.cells[name, column] for name in names)
         difference = None
-        if a.status == b.status == "complete":
+        if a.status == b.status == "complete" and len(a.scores) == len(b.scores):
             test_to_train = sum(fold.test_size for fold in a.folds) / sum(fold.train_size for fold in a.folds)
             difference = corrected_t_test(a.scores, b.scores, test_to_train)
         reason = obstacle(a, b)
-        found.append(Comparison(column, *names, "none", difference, reason, remedies(a, b) if reason else ()))
+        found.append(Comparison(column, *names, "none", difference, reason, remedies(a, b) if reason else (), a.metric))
 
     judged = {place: each.difference for place, each in enumerate(found) if each.difference and not each.reason}
     for (place, difference), p in zip(judged.items(), holm([d.p for d in judged.values()]), strict=True):

@@ -20,6 +20,9 @@ class Finding:
     def mean(self) -> float | None:
         return None if isinstance(self.now, str) else self.now.mean
 
+    def show(self, value: float, sign: str = "") -> str:
+        return METRICS[self.expected.metric].show(value, self.expected.mean, sign)
+
     @property
     def failure(self) -> str:
         """Empty if the cell passes."""
@@ -31,7 +34,8 @@ class Finding:
             return f"is missing: it was recorded in {self.expected.metric}, and is now scored in {self.now.metric}."
         drop = round(METRICS[self.now.metric].sign * (self.expected.mean - self.now.mean), 9)
         if drop > self.tolerance:
-            return f"dropped by {drop:.1f}, from {self.expected.mean:.1f} to {self.now.mean:.1f}."
+            verb = "dropped" if self.now.mean < self.expected.mean else "worsened"
+            return f"{verb} by {self.show(drop)}, from {self.show(self.expected.mean)} to {self.show(self.now.mean)}."
         return ""
 
     @property
@@ -57,9 +61,9 @@ class Gate:
         lines, notes = [["Cell", "Recorded", "Now", "Change", "Catches a drop over", "Result"]], []
         for each in self.findings:
             name, recorded = each.expected.name, each.expected.mean
-            now = ["", ""] if each.mean is None else [f"{each.mean:.1f}", f"{each.mean - recorded:+.1f}"]
+            now = ["", ""] if each.mean is None else [each.show(each.mean), each.show(each.mean - recorded, "+")]
             result = "**FAIL**" if each.failure else "pass"
-            lines.append([escape(name), f"{recorded:.1f}", *now, f"{each.tolerance:.1f}", result])
+            lines.append([escape(name), each.show(recorded), *now, each.show(each.tolerance), result])
             notes += [f"{name} {each.failure}"] * bool(each.failure) + [f"{name}: {text}" for text in each.remarks]
         failed = sum(bool(each.failure) for each in self.findings)
         outcome = f"The gate failed: {failed} of {len(self.findings)} cells." if failed else "The gate passed."
@@ -77,7 +81,7 @@ class Gate:
             )
             if each.failure:
                 ElementTree.SubElement(case, "failure", message=f"{each.expected.name} {each.failure}")
-            summary = f"recorded {each.expected.mean}, now {each.mean}, tolerance {each.tolerance:.2f}"
+            summary = f"recorded {each.expected.mean}, now {each.mean}, tolerance {each.tolerance:.3g}"
             ElementTree.SubElement(case, "system-out").text = "\n".join([summary, *each.remarks])
         ElementTree.indent(root)
         text = ElementTree.tostring(root, encoding="unicode")

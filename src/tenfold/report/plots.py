@@ -13,6 +13,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from tenfold.core.metrics import METRICS
 from tenfold.core.trials import Outcome
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
@@ -66,10 +67,10 @@ def overview(cells: dict[str, Cell], rows: Sequence[str]) -> Figure:
         compute.plot(*point, **dots | {"markersize": 7})
         compute.annotate(row[:24], point, (0, 5), textcoords="offset points", ha="center", size=7.5, color=GREY)
 
-    metric = cell.metric
+    metric = METRICS[cell.metric].title
     folds.axvline(cell.majority, color=GREY, linestyle="--", linewidth=0.8)
     folds.set_yticks(range(len(cells)), [row[:40] for row in cells])
-    folds.set(title="Test score per fold", xlabel=metric, ylim=(len(cells) - 0.5, -0.5))
+    folds.set(title=f"Test score per {cell.over[:-1]}", xlabel=metric, ylim=(len(cells) - 0.5, -0.5))
     selection.axline((np.mean(cell.scores),) * 2, slope=1, color=GREY, linewidth=0.8)
     selection.set(title="Validation against test", xlabel=f"validation {metric}", ylabel=f"test {metric}")
     compute.set(title="Score against compute", xlabel="seconds", ylabel=f"mean test {metric}", xscale="log")
@@ -90,7 +91,7 @@ def learning_curves(cells: dict[str, Cell], rows: Sequence[str]) -> Figure | Non
         _curves(score, runs, "valid_score", _colour(row, rows))
         _curves(loss, runs, "valid_loss", _colour(row, rows))
         loss.plot(*_median(runs, "train_loss"), color="black", linestyle="--", linewidth=1)
-        score.set(title=row[:40], ylabel=cells[row].metric, xlabel="epoch")
+        score.set(title=row[:40], ylabel=METRICS[cells[row].metric].title, xlabel="epoch")
         loss.set(ylabel="loss", xlabel="epoch", yscale="log")
         _plain_logarithms(loss.yaxis)
     for unused in panels[len(finals) :].flat:

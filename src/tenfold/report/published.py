@@ -9,7 +9,7 @@ from typing import Literal
 from tenfold.record.cell import Cell
 
 # Papers quote each other. A figure is credited to the first of these tables that prints it.
-TABLES = ("errica", "rwnn", "wlhn", "kernel-survey")
+TABLES = ("errica", "rwnn", "wlhn", "kernel-survey", "ogb")
 SURVEY_PROTOCOL = "survey-svm"  # its kernels were set up in another way, so its figures stand apart
 
 # The overrides that give the authors' behaviour, and so still describe the published model.
@@ -55,10 +55,12 @@ class Published:
 
 def published_for(cell: Cell) -> list[Published]:
     """At most two figures: that of the fair-comparison tables, and the kernel survey's."""
-    if cell.overrides["dataset"] == "tu" or cell.own_model:
+    if cell.overrides["dataset"] != cell.dataset or cell.own_model:
         return []
     steps = cell.config["model"]["candidates"][0].get("network", {}).get("steps")
     names = {"rwnn": [f"{steps}-step rwnn"], "wl": ["wl", "wl-vh"]}.get(cell.model, [cell.model])
+    if cell.dataset.startswith("ogbg-"):  # its GCN and GIN are OGB's own
+        names = [] if cell.model in ("gcn", "gin") else [cell.model.removesuffix("-ogb")]
     found: dict[bool, Published] = {}
     for row in (row for name in names for row in _figures().get((cell.dataset, name, cell.metric), [])):
         mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import fmean
 
+from tenfold.core.metrics import METRICS
 from tenfold.core.nested import label
 from tenfold.core.wording import listed
+from tenfold.record.cell import Cell
 from tenfold.report.comparison import Comparison
 from tenfold.report.published import DEPARTURES, HOLDOUT_DEPARTURE, Published, published_for
-from tenfold.report.standing import Place, Standing
+from tenfold.report.standing import BASELINES, Place, Standing
 from tenfold.report.table import Table
 
 TIED, BELOW_BASELINE = "†", "‡"
@@ -39,10 +42,14 @@ class Report:
     published: bool = False
     against: list[Comparison] = field(default_factory=list)
     selected: bool = False
+    per_target: bool = False
 
     def sheets(self) -> list[Sheet]:
         sheets = [_scores(self)]
         sheets += [_ablation(self.table, self.against)] if self.against else []
+        sheets += [
+            sheet for column in self.table.columns if self.per_target and (sheet := _targets(self.table, column))
+        ]
         return sheets + ([selections(self.table)] if self.selected else [])
 
 
@@ -56,7 +63,7 @@ def _scores(report: Report) -> Sheet:
         if (cell := table.cells.get(place)) is None or cell.status != "complete":
             return Entry(cell.status if cell else "")
         marks = TIED * standing.tied(place) + BELOW_BASELINE * (place in standing.below_baseline)
-        return Entry(f"{cell.mean:.1f} ± {cell.std:.1f}", place in standing.best, marks)
+        return Entry(cell.summary, place in standing.best, marks)
 
     def theirs(figure: Published | None) -> Entry:
         if figure is None:
@@ -84,7 +91,8 @@ def _legend(standing: Standing, table: Table, *, show_ranks: bool) -> list[str]:
     if any(each.verdict != "none" for each in standing.against_best.values()):
         sentences.append(f"{TIED} cannot be told from the best (corrected resampled t-test, Holm, α = 0.05).")
     if standing.below_baseline:
-        sentences.append(f"{BELOW_BASELINE} does not beat the mean of the structure-agnostic baseline.")
+        present = [title for model, title in BASELINES.items() if any(c.model == model for c in table.cells.values())]
+        sentences.append(f"{BELOW_BASELINE} does not beat the mean of {' or of '.join(present)}.")
     if show_ranks and (ranking := standing.ranking):
         if ranking.columns != table.columns:
             sentences.append(f"Ranks are over the datasets that every row has: {listed(ranking.columns)}.")
@@ -101,9 +109,10 @@ def _withheld(comparisons: Iterable[Comparison]) -> list[str]:
             by_reason.setdefault(each.reason, []).append(each)
     notes = []
     for reason, found in by_reason.items():
-        first, *others = dict.fromkeys(command for each in found for command in each.commands)
-        likewise = f" (and {len(others)} more like it)" if others else ""
-        notes.append(f"No verdict for {listed(each.a for each in found)}: {reason}. To earn one: {first}{likewise}")
+        commands = list(dict.fromkeys(command for each in found for command in each.commands))
+        likewise = f" (and {len(commands) - 1} more like it)" * (len(commands) > 1)
+        remedy = f" To earn one: {commands[0]}{likewise}" if commands else ""
+        notes.append(f"No verdict for {listed(each.a for each in found)}: {reason}.{remedy}")
     return notes
 
 
@@ -123,7 +132,10 @@ def _published_notes(table: Table, figures: dict[Place, list[Published]], source
     notes += [
         f"{model}: {DEPARTURES[model]}." for model in dict.fromkeys(c.model for c in cells) if model in DEPARTURES
     ]
-    if any(cell.learner == "neural" and "protocol.final_holdout" not in cell.settings for cell in cells):
+    if any(
+        cell.learner == "neural" and cell.over == "folds" and "protocol.final_holdout" not in cell.settings
+        for cell in cells
+    ):
         notes.append(HOLDOUT_DEPARTURE)
     if any(cell.dataset == "mutag" for cell in cells):
         notes.append("Errica et al. published no folds for MUTAG, so its published figures may rest on other folds.")
@@ -136,9 +148,10 @@ def _ablation(table: Table, comparisons: list[Comparison]) -> Sheet:
             return Entry("no verdict" if each else "")
         d = each.difference
         if each.verdict == "none":
-            return Entry(f"{d.mean:+.1f}, no verdict")
+            return Entry(f"{each.show(d.mean)}, no verdict")
         return Entry(
-            f"{d.mean:+.1f} [{d.low:+.1f}, {d.high:+.1f}], {each.verdict}", each.verdict != "indistinguishable"
+            f"{each.show(d.mean)} [{each.show(d.low)}, {each.show(d.high)}], {each.verdict}",
+            each.verdict != "indistinguishable",
         )
 
     found = {(each.a, each.dataset): each for each in comparisons}
@@ -152,9 +165,35 @@ def _ablation(table: Table, comparisons: list[Comparison]) -> Sheet:
     return Sheet(f"Against {references}", ["Model", *table.columns], entries, caption, _withheld(comparisons))
 
 
+def _targets(table: Table, column: str) -> Sheet | None:
+    cells = {row: cell for row, cell in table.column(column).items() if cell.target_scores}
+    if not (first := next(iter(cells.values()), None)):
+        return None
+    metric = METRICS[first.metric]
+
+    def entry(cell: Cell, name: str) -> Entry:
+        scores = cell.target_scores[name]
+        return Entry(metric.with_spread(fmean(scores), cell.spread(scores)) if scores else "undefined")
+
+    rows = [[Entry(name), *(entry(cell, name) for cell in cells.values())] for name in first.targets]
+    caption = f"Test {metric.title} of each target of {column}, over the {first.over} on which it is defined."
+    return Sheet(f"Targets of {column}", ["Target", *cells], rows, caption)
+
+
 def selections(table: Table) -> Sheet:
     rows = [
-        [*map(Entry, [row, column, str(number), f"{fold.validation:.1f}", f"{fold.score:.1f}", label(fold.selected)])]
+        [
+            *map(
+                Entry,
+                [
+                    row,
+                    column,
+                    str(number),
+                    *(METRICS[cell.metric].show(s, cell.mean) for s in (fold.validation, fold.score)),
+                    label(fold.selected),
+                ],
+            )
+        ]
         for (row, column), cell in table.cells.items()
         for number, fold in enumerate(cell.folds, start=1)
     ]

@@ -12,6 +12,7 @@ from tenfold.report.statistics import friedman, ranks
 from tenfold.report.table import Table
 
 Place = tuple[str, str]  # a row and a column
+BASELINES = {"baseline": "the structure-agnostic baseline", "ecfp-rf": "the fingerprint baseline, ecfp-rf"}
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,10 @@ def judge(table: Table) -> Standing:
 
 def _below_baseline(cell: Cell, column: dict[str, Cell]) -> bool:
     """A network is only held to a baseline that had its own budget."""
-    return cell.model != "baseline" and any(
+    return cell.model not in BASELINES and any(
         merit(cell) <= merit(other)
         for other in column.values()
-        if other.model == "baseline" and (cell.learner != "neural" or effort(cell) == effort(other))
+        if other.model in BASELINES and ({cell.learner, other.learner} != {"neural"} or effort(cell) == effort(other))
     )
 
 

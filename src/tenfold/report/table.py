@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from tenfold.core.metrics import METRICS, Metric
 from tenfold.core.nested import label
-from tenfold.core.wording import listed
+from tenfold.core.wording import count, listed
 from tenfold.record.cell import Cell
 
 
@@ -51,7 +52,11 @@ def tabulate(cells: Sequence[Cell], *, without_twins: bool = False) -> Table:
         key: value
         for cell in cells
         for key, value in cell.settings.items()
-        if all(other.settings.get(key) == value for other in cells if other.learner == cell.learner)
+        if all(
+            other.settings.get(key) == value
+            for other in cells
+            if other.learner == cell.learner and (other.over == cell.over or not key.startswith("protocol."))
+        )
     }
 
     def row_name(cell: Cell) -> str:
@@ -84,18 +89,23 @@ def _without_twins(cell: Cell) -> Cell:
         replace(fold, score=fold.score_without_twins) for fold in cell.folds if fold.score_without_twins is not None
     ]
     if len(folds) < len(cell.folds):
-        return replace(cell, status="incomplete", folds=[], notes=["in some fold, every test graph has a twin"])
+        return replace(
+            cell, status="incomplete", folds=[], notes=["in some fold, too few test graphs are without a twin"]
+        )
     return replace(cell, folds=folds)
 
 
 def _caption(table: Table, settings: str, without_twins: bool) -> str:
     cells = table.cells.values()
-    metrics, protocols, budgets = (listed(getattr(c, key) for c in cells) for key in ("metric", "protocol", "budget"))
+    protocols, budgets, over = (listed(getattr(c, key) for c in cells) for key in ("protocol", "budget", "over"))
+    metrics = {column: METRICS[cell.metric] for (_, column), cell in table.cells.items()}
     graphs = " on the graphs that have no twin in training," if without_twins else ""
     sentences = [
-        f"Test {metrics} in percent,{graphs} mean ± standard deviation over folds.",
+        f"Test {listed(map(_with_unit, metrics.values()))},{graphs} mean ± standard deviation over {over}.",
         f"Protocol: {protocols}. Budget: {budgets}{f' ({settings})' if settings else ''}.",
     ]
+    if "seeds" in over:
+        sentences.append("Tests over seeds speak of one split, not of other data.")
     columns_by_setting: dict[str, list[str]] = defaultdict(list)
     for name in table.columns:
         column = table.column(name)
@@ -104,8 +114,16 @@ def _caption(table: Table, settings: str, without_twins: bool) -> str:
             rows_by_input[cell.inputs].append(row)
         usual, *unusual = sorted(rows_by_input, key=lambda inputs: -len(rows_by_input[inputs]))
         exceptions = "".join(f", but {inputs} for {listed(rows_by_input[inputs])}" for inputs in unusual)
-        columns_by_setting[f"{listed(cell.fold_origin for cell in column.values())}; {usual}{exceptions}"].append(name)
+        first = next(iter(column.values()))
+        parts = [metrics[name].title] * (len(set(metrics.values())) > 1) + [first.task] * (first.metric != "accuracy")
+        parts += [listed(cell.fold_origin for cell in column.values()), usual + exceptions]
+        parts += [f"{count(first.left_out, 'row')} of the file left out"] * bool(first.left_out)
+        columns_by_setting["; ".join(filter(None, parts))].append(name)
     return " ".join(sentences + [f"On {listed(names)}: {setting}." for setting, names in columns_by_setting.items()])
+
+
+def _with_unit(metric: Metric) -> str:
+    return f"{metric.title} in percent" if metric.sign > 0 else f"{metric.title} (lower is better)"
 
 
 def _notes(table: Table) -> list[str]:

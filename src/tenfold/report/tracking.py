@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from queue import SimpleQueue
+from statistics import fmean
 from typing import Any, Self
 from urllib.parse import quote
 
@@ -75,6 +76,7 @@ class Mirror:
         parameters = {name: getattr(cell, name) for name in names} | cell.overrides | {"seed": cell.config["seed"]}
         parameters |= {f"model.{key}": " | ".join(values) for key, values in tried.items()}
         scores = {cell.metric: cell.mean, f"{cell.metric}_std": cell.std, "seconds": cell.seconds} if cell.folds else {}
+        scores |= {name: fmean(values) for name, values in cell.other_metrics.items()}
         tags = {CELL_TAG: cell.id, "status": cell.status, "mlflow.note.content": "\n".join(cell.notes)[:4000]}
         tags |= flatten({"version": cell.versions, "fingerprint": cell.fingerprints})
         parent = self._log_run(f"{cell.row} on {cell.column}", tags, parameters | {"dataset": cell.dataset}, scores)
@@ -84,7 +86,9 @@ class Mirror:
             scores = {cell.metric: fold.score, f"validation_{cell.metric}": fold.validation}
             scores |= {f"run_{n}_{cell.metric}": score for n, score in enumerate(fold.runs, start=1)}
             selected = {"fold": number, **flatten(fold.selected, "model.")}
-            child = self._log_run(f"fold {number}", {CELL_TAG: cell.id, "mlflow.parentRunId": parent}, selected, scores)
+            child = self._log_run(
+                f"{cell.over[:-1]} {number}", {CELL_TAG: cell.id, "mlflow.parentRunId": parent}, selected, scores
+            )
             self.client.set_terminated(child)
         return parent
 

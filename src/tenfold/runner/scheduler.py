@@ -3,13 +3,28 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 
+from tenfold.core.building import is_built_in
+from tenfold.core.errors import ConfigError
 from tenfold.learners.base import GPU_SLOTS, Job
 from tenfold.record.store import Record
 from tenfold.runner.progress import ProgressBar
 from tenfold.runner.study import Study
-from tenfold.runner.workers import Worker, dismiss, finished
+from tenfold.runner.workers import Rehearsal, Worker, dismiss, finished
 
 log = logging.getLogger(__name__)
+
+
+def rehearse(studies: Sequence[Study], workers: Sequence[Worker]) -> None:
+    """Refuse a user's model whose output has the wrong shape. One that raises or crashes says so in its trials."""
+    try:
+        for study in studies:
+            if study.queue and not is_built_in(candidates := [t.candidate for job in study.queue for t in job.trials]):
+                workers[0].send(Rehearsal(study.learner, study.code(candidates)))
+                if isinstance(complaint := workers[0].receive(), str):
+                    raise ConfigError(f"{study.title}: {complaint}")
+    except BaseException:
+        dismiss(workers)
+        raise
 
 
 def run_studies(

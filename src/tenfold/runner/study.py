@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from tenfold.core.building import target_modules
 from tenfold.core.digest import digest
 from tenfold.core.nested import Tree
 from tenfold.core.source import fingerprint_modules
-from tenfold.core.targets import target_modules
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
 from tenfold.learners.base import Job, Learner

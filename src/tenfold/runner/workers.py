@@ -37,15 +37,35 @@ class Order:
     code: dict[tuple[str, ...], str]  # the modules behind the trials, and their fingerprint when planned
 
     def __call__(self, gpu: int | None) -> list[Outcome]:
-        for modules, planned in self.code.items():
-            if modules not in _loaded_code:
-                _loaded_code[modules] = fingerprint_modules(modules)
-            if _loaded_code[modules] != planned:
-                raise RuntimeError("the model's code changed after it was loaded; start the run again")
+        _require_planned(self.code)
         start = time.perf_counter()
         outcomes = self.learner.fit(self.trials, gpu if self.learner.gpus else None)
         share = (time.perf_counter() - start) / len(outcomes)
         return [replace(outcome, seconds=round(share, 4), versions=versions()) for outcome in outcomes]
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """The task of trying a model on a few graphs. It gives a complaint, or `None`."""
+
+    learner: Learner
+    code: dict[tuple[str, ...], str]
+
+    def __call__(self, gpu: int | None) -> str | None:
+        _require_planned(self.code)
+        try:
+            self.learner.rehearse()
+        except ConfigError as error:
+            return str(error)
+        return None
+
+
+def _require_planned(code: dict[tuple[str, ...], str]) -> None:
+    for modules, planned in code.items():
+        if modules not in _loaded_code:
+            _loaded_code[modules] = fingerprint_modules(modules)
+        if _loaded_code[modules] != planned:
+            raise RuntimeError("the model's code changed after it was loaded; start the run again")
 
 
 @dataclass(frozen=True)
@@ -70,13 +90,14 @@ class Worker:
         self.connection: Connection
 
     def send(self, task: Task) -> None:
-        if not (self.process and self.process.is_alive()):
-            self.start()
+        self.start()
         if not self.ready:
             self._await_start()
         self.connection.send(task)
 
     def start(self) -> None:
+        if self.process and self.process.is_alive():
+            return
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, self.gpu))

@@ -1,6 +1,7 @@
 """Which graphs go into which batch, and batches cut from the packed arrays with no Python per graph."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import torch
@@ -29,19 +30,23 @@ def evaluation_batches(count: int, batch_size: int, graphs: Graphs) -> list[np.n
     return np.split(np.arange(count), range(size, count, size))
 
 
+def as_tensor(array: np.ndarray, device: str = "cpu") -> torch.Tensor:
+    """Real numbers in the default precision, and whole ones as `long`."""
+    dtype = {"f": torch.get_default_dtype(), "b": torch.bool}.get(array.dtype.kind, torch.long)
+    return torch.from_numpy(array).to(device, dtype)
+
+
 def cut(graphs: Graphs, ids: np.ndarray, device: str = "cpu") -> Batch:
     sizes, edge_counts = graphs.sizes[ids], graphs.edge_counts[ids]
     ptr, nodes = gather_segments(graphs.node_ptr[ids], sizes)
     _, edges = gather_segments(graphs.edge_ptr[ids], edge_counts)
-
-    def tensor(array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).to(device, torch.get_default_dtype() if array.dtype.kind == "f" else None)
-
+    tensor, rows = partial(as_tensor, device=device), {"node": nodes, "edge": edges, "graph": ids}
     return Batch(
-        x=tensor(graphs.x.take(nodes, axis=0)),
+        x=tensor(graphs.node_inputs(nodes)),
         edge_index=tensor(graphs.edges.take(edges, axis=1) + ptr[:-1].repeat(edge_counts)),
-        edge_attr=tensor(graphs.edge_attr.take(edges, axis=0)) if graphs.edge_attr.shape[1] else None,
+        edge_attr=tensor(graphs.edge_inputs(edges)) if graphs.edge_attr.shape[1] else None,
         batch=tensor(np.arange(len(ids)).repeat(sizes)),
         ptr=tensor(ptr),
         max_nodes=max(int(sizes.max()), 1),
+        extras={name: tensor(values[rows[name.partition(".")[0]]]) for name, values in graphs.extras.items()},
     )

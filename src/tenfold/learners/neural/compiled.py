@@ -13,15 +13,16 @@ import torch
 from filelock import FileLock, Timeout
 from torch import Tensor, nn
 
+from tenfold.core.building import target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import one_line
 from tenfold.core.files import cache_folder, staged
 from tenfold.core.source import fingerprint_modules, versions
-from tenfold.core.targets import target_modules
 from tenfold.core.task import Problem
 from tenfold.learners.neural import aot
-from tenfold.learners.neural.batches import cut
+from tenfold.learners.neural.batches import as_tensor, cut
 from tenfold.learners.neural.functional import Knobs, PureNetwork, State, UnsupportedError, fresh_state
+from tenfold.learners.neural.objective import Criterion
 from tenfold.learners.neural.recipe import Recipe
 from tenfold.models.batch import Batch
 
@@ -101,7 +102,10 @@ class Blueprint:
 
     def _build(self, folder: Path) -> None:
         network = self.recipe.new_network(self.problem, seed=0)
-        state, function = fresh_state(network), _function(PureNetwork(network), self.kind)
+        state, function = (
+            fresh_state(network),
+            _function(PureNetwork(network, self.recipe.criterion(self.problem)), self.kind),
+        )
         fixed = [*state, torch.tensor(Knobs(self.recipe).values())] if self.kind == "step" else [*state[:2]]
         aot.build(function, fixed + self._example(29), [None] * len(fixed) + VARYING, folder)
 
@@ -124,7 +128,7 @@ class Blueprint:
             ids = np.random.RandomState(extra).choice(usable, min(count, self.recipe.batch_size) + 2 + extra)
             batch = cut(graphs, ids)
             if len({batch.num_nodes, batch.edge_index.shape[1], len(ids), batch.max_nodes}) == 4:
-                return [tensor.clone() for tensor in _inputs(batch, torch.arange(len(ids)) % self.problem.outputs)]
+                return [tensor.clone() for tensor in _inputs(batch, as_tensor(self.problem.targets.made_up(len(ids))))]
         raise UnsupportedError("the graphs are too uniform to trace")
 
 
@@ -140,8 +144,15 @@ def libraries(wanted: list[Blueprint], others: list[Blueprint]) -> list[aot.Libr
 class CompiledEngine:
     device, mode = "cpu", "compiled"
 
-    def __init__(self, network: nn.Module, recipe: Recipe, step: aot.Library, evaluate: aot.Library) -> None:
-        self.state, self.network = fresh_state(network), PureNetwork(network)
+    def __init__(
+        self,
+        network: nn.Module,
+        recipe: Recipe,
+        step: aot.Library,
+        evaluate: aot.Library,
+        criterion: Criterion = "classification",
+    ) -> None:
+        self.state, self.network = fresh_state(network), PureNetwork(network, criterion)
         self.libraries = {"step": step, "evaluate": evaluate}
         self.knobs = Knobs(recipe)
         self.knob_values = torch.tensor(self.knobs.values())

@@ -1,20 +1,26 @@
 """The plain engine: any module, with any optimiser. The faster engines must agree with it."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from tenfold.learners.neural.objective import logits_of, loss_of
+from tenfold.learners.neural.objective import Criterion, logits_of, loss_of
 from tenfold.learners.neural.recipe import Recipe, Schedule
+from tenfold.learners.neural.transforms import build_transform, transformed
 from tenfold.models.batch import Batch
 
 
 class EagerEngine:
     mode = "eager"
 
-    def __init__(self, network: nn.Module, recipe: Recipe, device: str = "cpu") -> None:
+    def __init__(
+        self, network: nn.Module, recipe: Recipe, device: str = "cpu", criterion: Criterion = "classification"
+    ) -> None:
         self.device, self.clip_norm = device, recipe.clip_norm
+        self.criterion = criterion.to(device) if isinstance(criterion, nn.Module) else criterion
+        self.transform = build_transform("model.transform", recipe.transform) if recipe.transform else None
         self.network = network.to(device)
         self.parameters: list[Tensor] = [p for p in network.parameters() if p.requires_grad]
         self.optimizer = recipe.new_optimizer(self.parameters)
@@ -23,7 +29,8 @@ class EagerEngine:
     def step(self, batch: Batch, y: Tensor) -> Tensor:
         if not self.network.training:
             self.network.train()
-        loss = loss_of(self.network(batch), y)
+        batch = transformed(batch, self.transform) if self.transform else batch
+        loss = loss_of(self.network(batch), y, None, self.criterion)
         self.optimizer.zero_grad()
         loss.backward()
         if self.clip_norm:
@@ -38,8 +45,8 @@ class EagerEngine:
     def evaluate(self, batch: Batch, y: Tensor) -> tuple[Tensor, Tensor]:
         if self.network.training:
             self.network.eval()
-        output = self.network(batch)
-        return logits_of(output), loss_of(output, y)
+        output = self.network(replace(batch))  # a copy, as a network may assign to its batch, and this one comes again
+        return logits_of(output), loss_of(output, y, None, self.criterion)
 
     def snapshot(self) -> Any:
         return {name: tensor.clone() for name, tensor in self.network.state_dict().items()}

@@ -11,8 +11,10 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call, grad_and_value
 
+from tenfold.core.building import is_built_in
 from tenfold.core.digest import digest
-from tenfold.learners.neural.objective import Output, logits_of, loss_of
+from tenfold.core.task import Problem
+from tenfold.learners.neural.objective import Criterion, Output, logits_of, loss_of
 from tenfold.learners.neural.recipe import Recipe, Schedule
 from tenfold.models.batch import Batch
 from tenfold.models.layers import Dropout
@@ -41,6 +43,8 @@ class Knobs:
             self.group[option] for option in ("amsgrad", "maximize")
         ):
             raise UnsupportedError("its optimiser is not plain Adam or AdamW")
+        if recipe.loss or recipe.transform:
+            raise UnsupportedError(f"it has its own {'loss' if recipe.loss else 'transform'}")
         self.schedule = Schedule(recipe, optimizer)
         optimizer.step()  # does nothing, but schedulers expect it
 
@@ -48,6 +52,11 @@ class Knobs:
         group = self.group
         l2, decay = (0, group["weight_decay"]) if group["decoupled_weight_decay"] else (group["weight_decay"], 0)
         return [group["lr"], l2, decay, *group["betas"], group["eps"], self.clip_norm]
+
+
+def require_plain_batches(recipe: Recipe, problem: Problem) -> None:
+    if problem.graphs.extras and not is_built_in(recipe.network):
+        raise UnsupportedError("its graphs carry extra attributes")
 
 
 def adam(state: State, knobs: Tensor, gradient: Tensor) -> State:
@@ -75,14 +84,14 @@ def fresh_state(network: nn.Module) -> State:
 class PureNetwork:
     """Runs `template`'s code on the state of any network with the same `architecture`."""
 
-    def __init__(self, template: nn.Module) -> None:
-        self.template = _lift_rates(template)
+    def __init__(self, template: nn.Module, criterion: Criterion = "classification") -> None:
+        self.template, self.criterion = _lift_rates(template), criterion
         self.parameters, self.buffers = dict(template.named_parameters()), dict(template.named_buffers())
 
     def loss(self, weights: Tensor, buffers: Tensor, batch: Batch, y: Tensor) -> tuple[Tensor, Tensor]:
         """The training loss, and the buffers after this batch."""
         output, buffers = self._call(weights, buffers, batch, training=True)
-        return loss_of(output, y, batch.graph_mask), buffers
+        return loss_of(output, y, batch.graph_mask, self.criterion), buffers
 
     def step(self, state: State, knobs: Tensor, batch: Batch, y: Tensor) -> tuple[State, Tensor]:
         gradient, (loss, buffers) = grad_and_value(self.loss, has_aux=True)(state.weights, state.buffers, batch, y)
@@ -90,7 +99,7 @@ class PureNetwork:
 
     def evaluate(self, weights: Tensor, buffers: Tensor, batch: Batch, y: Tensor) -> tuple[Tensor, Tensor]:
         output, _ = self._call(weights, buffers, batch, training=False)
-        return logits_of(output), loss_of(output, y, batch.graph_mask)
+        return logits_of(output), loss_of(output, y, batch.graph_mask, self.criterion)
 
     def _call(self, weights: Tensor, buffers: Tensor, batch: Batch, *, training: bool) -> tuple[Output, Tensor]:
         own_buffers = {name: part.clone() for name, part in _split(buffers, self.buffers).items()}

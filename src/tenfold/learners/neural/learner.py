@@ -1,35 +1,37 @@
 """The learner of every network. It chooses an engine for each architecture, and groups trials that share work."""
 
+import inspect
 import math
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 import torch
 
+from tenfold.core.building import TARGET, check_arguments, is_built_in, locate
 from tenfold.core.digest import digest
-from tenfold.core.errors import ConfigError
+from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
-from tenfold.core.targets import TARGET, check_arguments
 from tenfold.core.task import Problem
-from tenfold.core.trials import Outcome, Trial, without_stopping
-from tenfold.learners.base import GPU_SLOTS, Hardware, Job, build_checked
+from tenfold.core.trials import Outcome, Traits, Trial, without_stopping
+from tenfold.learners.base import GPU_SLOTS, Arrays, Hardware, Job, build_checked, grouped
 from tenfold.learners.neural.aot import has_compiler
 from tenfold.learners.neural.compiled import Blueprint, CompiledEngine, libraries
 from tenfold.learners.neural.eager import EagerEngine
-from tenfold.learners.neural.functional import Knobs, UnsupportedError, architecture
+from tenfold.learners.neural.functional import Knobs, UnsupportedError, architecture, require_plain_batches
+from tenfold.learners.neural.keeping import predict_with, train_and_keep
 from tenfold.learners.neural.memory import train_in_stacks
+from tenfold.learners.neural.objective import usual_criterion
 from tenfold.learners.neural.probe import require_stackable
-from tenfold.learners.neural.recipe import Recipe, network_sizes
+from tenfold.learners.neural.recipe import Recipe, materialised, network_sizes
+from tenfold.learners.neural.rehearsal import require_shapes
 from tenfold.learners.neural.timing import time_job
 from tenfold.learners.neural.trainer import train
 from tenfold.learners.neural.training import Training
+from tenfold.learners.neural.transforms import build_transform, prepared
 
-T = TypeVar("T")
 # Compiling an architecture takes about a minute and halves its time. It must save well over that minute.
 COMPILING_SECONDS, COMPILED_SHARE, COMPILE_ABOVE_SECONDS = 50, 0.45, 240
 SAMPLES = 4  # jobs timed for an estimate
@@ -41,14 +43,18 @@ LARGEST_STACK = 320  # beyond this a stack gains little, and more is lost when i
 class Network:
     architecture: str
     weight_count: int
+    recipe: Recipe  # one that builds it
+    problem: Problem  # after its pre_transform
 
 
 class NeuralLearner:
-    stops_early = True
+    traits = Traits(stops_early=True, seeded=True)
+    gives_logits = True
     reads: str | None = "x"
 
     def __init__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> None:
         self.problem = problem
+        self.notes: list[str] = []
         self.notices: list[str] = []
         self.gpus = 0 if hardware.device == "cpu" else torch.cuda.device_count()
         if hardware.device == "cuda" and not self.gpus:
@@ -56,9 +62,12 @@ class NeuralLearner:
         self.device = "cuda" if self.gpus else "cpu"
 
         self.networks: dict[str, Network] = {}
+        self.problems: dict[str, Problem] = {}
         recipes = [self._checked(candidate) for candidate in candidates]
+        reads = inspect.signature(locate(recipes[0].network[TARGET])).parameters
+        self.reads_edge_attr = "d_edge" in reads or not is_built_in(recipes[0].network)
         distinct = {digest(without_stopping(c)): recipe for c, recipe in zip(candidates, recipes, strict=True)}
-        by_architecture = _groups(distinct.values(), lambda recipe: self._network(recipe).architecture)
+        by_architecture = grouped(distinct.values(), lambda recipe: self._network(recipe).architecture)
         # Each maps an architecture to a recipe that builds it. They depend on the plan alone, never on timing or on
         # what is finished, because engines round differently.
         self.stacked = self._stackable(by_architecture) if self.gpus else {}
@@ -69,18 +78,38 @@ class NeuralLearner:
         check_arguments("model.optimizer", recipe.optimizer)
         if recipe.scheduler:
             check_arguments("model.scheduler", recipe.scheduler)
-        if (key := digest(recipe.network)) not in self.networks:
-            network = build_checked("model.network", recipe.network, **network_sizes(self.problem))
-            if not isinstance(network, torch.nn.Module):
-                raise ConfigError(f"{type(network).__name__} is no torch.nn.Module. Check model.network._target_.")
-            weight_count = sum(parameter.numel() for parameter in network.parameters())
-            self.networks[key] = Network(
-                architecture(network, [recipe.network, self.problem.fingerprint]), weight_count
-            )
+        if recipe.loss:
+            build_checked("model.loss", recipe.loss)
+        if recipe.transform:
+            build_transform("model.transform", recipe.transform)
+        if (key := _network_key(recipe)) not in self.networks:
+            self.networks[key] = self._describe(recipe)
         return recipe
 
+    def _describe(self, recipe: Recipe) -> Network:
+        if (inputs := digest(recipe.pre_transform, recipe.categories)) not in self.problems:
+            graphs = prepared(self.problem.graphs, recipe.pre_transform, recipe.categories)
+            self.problems[inputs] = (
+                self.problem if graphs is self.problem.graphs else replace(self.problem, graphs=graphs)
+            )
+        problem = self.problems[inputs]
+        network = build_checked("model.network", recipe.network, **network_sizes(problem))
+        if not isinstance(network, torch.nn.Module):
+            raise ConfigError(f"{type(network).__name__} is no torch.nn.Module. Check model.network._target_.")
+        try:
+            network = materialised(network, problem)
+        except Exception as error:  # the user's forward may raise anything
+            raise ConfigError(f"{recipe.name} fails on its first batch ({one_line(error)}). Mend it.") from error
+        code = architecture(network, [recipe.network, problem.fingerprint])
+        weight_count = sum(parameter.numel() for parameter in network.parameters())
+        return Network(digest(code, inputs, usual_criterion(problem)), weight_count, recipe, problem)
+
     def _network(self, recipe: Recipe) -> Network:
-        return self.networks[digest(recipe.network)]
+        return self.networks[_network_key(recipe)]
+
+    def rehearse(self) -> None:
+        for network in self.networks.values():
+            require_shapes(network.recipe, network.problem)
 
     def _stackable(self, by_architecture: list[list[Recipe]]) -> dict[str, Recipe]:
         stackable = {}
@@ -88,10 +117,10 @@ class NeuralLearner:
             try:
                 for recipe in others:
                     Knobs(recipe)
-                require_stackable(first, self.problem)
+                require_stackable(first, self._network(first).problem)
                 stackable[self._network(first).architecture] = first
             except Exception as error:  # a network that raises will say so in its trials
-                self.notices.append(f"{_name(first)} cannot be stacked, so it runs {GPU_SLOTS} to a GPU: {error}.")
+                self.notices.append(f"{first.name} cannot be stacked, so it runs {GPU_SLOTS} to a GPU: {error}.")
         return stackable
 
     def _worth_compiling(self, by_architecture: list[list[Recipe]], wish: str) -> dict[str, Recipe]:
@@ -118,10 +147,10 @@ class NeuralLearner:
 
         alone = [
             Job(shared, max(self.seconds(Recipe(**t.candidate), len(t.train.ids)) for t in shared), min(self.gpus, 1))
-            for shared in _groups(trials, lambda trial: trial.course)
+            for shared in grouped(trials, lambda trial: trial.course)
         ]
         jobs = [job for job in alone if not stack_of(job)]
-        stacks = _groups(filter(stack_of, alone), stack_of)
+        stacks = grouped(filter(stack_of, alone), stack_of)
         for members in stacks:
             pieces = max(math.ceil(len(members) / LARGEST_STACK), min(self.gpus // len(stacks), len(members)))
             for piece in (members[start::pieces] for start in range(pieces)):
@@ -132,12 +161,13 @@ class NeuralLearner:
     def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
         if gpu is not None:
             torch.cuda.set_device(gpu)
-        shared = _groups(trials, lambda trial: trial.course)
+        shared = grouped(trials, lambda trial: trial.course)
+        problem = self._network(Recipe(**trials[0].candidate)).problem
         try:
             if self._architecture(trials[0]) in self.stacked:
-                results = train_in_stacks(self.problem, shared, self.device)
+                results = train_in_stacks(problem, shared, self.device)
             else:
-                results = [self._train_alone(Training(self.problem, group)) for group in shared]
+                results = [self._train_alone(Training(problem, group)) for group in shared]
         finally:
             torch.cuda.empty_cache()  # the GPU's next job may be another worker's
         outcomes = {
@@ -167,29 +197,33 @@ class NeuralLearner:
         return self._network(Recipe(**trial.candidate)).architecture
 
     def _blueprints(self) -> list[Blueprint]:
-        return [Blueprint(kind, *each, self.problem) for each in self.compiled.items() for kind in ("step", "evaluate")]
+        return [
+            Blueprint(kind, key, recipe, self._network(recipe).problem)
+            for key, recipe in self.compiled.items()
+            for kind in ("step", "evaluate")
+        ]
 
     def _train_alone(self, training: Training) -> list[Outcome]:
-        recipe, seed, notice = training.recipe, training.trial.seed, ""
+        recipe, problem, seed, notice = training.recipe, training.problem, training.trial.seed, ""
         if (key := self._network(recipe).architecture) in self.compiled:
             try:
                 Knobs(recipe)
+                require_plain_batches(recipe, problem)
                 every = self._blueprints()
                 step, evaluate = libraries([each for each in every if each.architecture == key], every)
             except UnsupportedError as error:
-                notice = f"{_name(recipe)} runs uncompiled: {error}."
+                notice = f"{recipe.name} runs uncompiled: {error}."
             else:
-                return train(CompiledEngine(recipe.new_network(self.problem, seed), recipe, step, evaluate), training)
-        outcomes = train(EagerEngine(recipe.new_network(self.problem, seed), recipe, self.device), training)
-        return [replace(outcome, notice=notice) for outcome in outcomes]
+                network = recipe.new_network(problem, seed)
+                return train(CompiledEngine(network, recipe, step, evaluate, recipe.criterion(problem)), training)
+        engine = EagerEngine(recipe.new_network(problem, seed), recipe, self.device, recipe.criterion(problem))
+        return [replace(outcome, notice=notice) for outcome in train(engine, training)]
+
+    def keep(self, trial: Trial) -> Arrays:
+        return train_and_keep(self._network(Recipe(**trial.candidate)).problem, trial, self.device)
+
+    predict = staticmethod(predict_with)
 
 
-def _name(recipe: Recipe) -> str:
-    return str(recipe.network[TARGET]).rpartition(".")[2]
-
-
-def _groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    groups: dict[Hashable, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return list(groups.values())
+def _network_key(recipe: Recipe) -> str:
+    return digest(recipe.network, recipe.pre_transform, recipe.categories)

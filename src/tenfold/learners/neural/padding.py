@@ -9,6 +9,7 @@ from torch import Tensor
 
 from tenfold.core.graphs import Graphs
 from tenfold.core.task import Labelled
+from tenfold.learners.neural.batches import as_tensor
 from tenfold.models.batch import Batch
 
 NOBODY = -1  # fills a short batch. It indexes the empty graph that `Resident` keeps last
@@ -26,7 +27,8 @@ def schedule(batches: list[list[Labelled]]) -> tuple[np.ndarray, np.ndarray]:
     The last place of every batch stays free, for the graph that owns the padding.
     """
     size = len(max(batches, key=len)), len(batches), max(len(part.ids) for parts in batches for part in parts) + 1
-    ids, y = np.full(size, NOBODY), np.zeros(size, np.int64)
+    like = max(batches, key=len)[0].y
+    ids, y = np.full(size, NOBODY), np.zeros(size + like.shape[1:], like.dtype)
     for member, parts in enumerate(batches):
         for step, part in enumerate(parts):
             ids[step, member, : len(part.ids)], y[step, member, : len(part.ids)] = part.ids, part.y
@@ -38,6 +40,18 @@ def rung(size: int, per_doubling: int) -> int:
     return math.ceil(2 ** (math.ceil(per_doubling * math.log2(max(size, 1))) / per_doubling))
 
 
+class _OneHot:
+    """`core.graphs.one_hot`, on the device."""
+
+    def __init__(self, categories: np.ndarray, device: str) -> None:
+        self.width, self.starts = int(categories.sum()), as_tensor(categories.cumsum() - categories, device)
+
+    def __call__(self, values: Tensor) -> Tensor:
+        if not self.width:
+            return values if values.is_floating_point() else values.long()
+        return torch.zeros(*values.shape[:-1], self.width, device=values.device).scatter_(-1, values + self.starts, 1.0)
+
+
 class Resident:
     """A dataset on the device."""
 
@@ -45,13 +59,14 @@ class Resident:
         def tensor(array: np.ndarray, axis: int = 0) -> Tensor:
             """With a row of zeros at the end, for padding to read."""
             padded = np.pad(array, [(0, int(each == axis)) for each in range(array.ndim)])
-            return torch.from_numpy(padded).to(device, torch.get_default_dtype() if array.dtype.kind == "f" else None)
+            return as_tensor(padded, device) if array.dtype.kind == "f" else torch.from_numpy(padded).to(device)
 
         self.device = device
         self.host_sizes, self.host_edge_counts = np.append(graphs.sizes, 0), np.append(graphs.edge_counts, 0)
         self.sizes, self.edge_counts = tensor(graphs.sizes), tensor(graphs.edge_counts)
         self.first_node, self.first_edge = tensor(graphs.node_ptr[:-1]), tensor(graphs.edge_ptr[:-1])
         self.x, self.edge_attr, self.edges = tensor(graphs.x), tensor(graphs.edge_attr), tensor(graphs.edges, axis=1)
+        self.node_columns, self.edge_columns = (_OneHot(c, device) for c in (graphs.categories, graphs.edge_categories))
 
     def shapes(self, ids: np.ndarray) -> list[Shape]:
         """For each step of a schedule, a shape that holds every member's batch and two padding nodes."""
@@ -71,7 +86,8 @@ class Resident:
         source = ptr[:, -1:] + torch.arange(shape.edges, device=ids.device) % half
         edge_index = torch.where(edge_mask[:, None], real_edges, torch.stack([source, source + half], dim=1))
         ptr = torch.cat([ptr, torch.full_like(ptr[:, :1], shape.nodes)], dim=1)
-        return [self.x[node], edge_index, self.edge_attr[edge], graph, ptr, node_mask, ids != NOBODY]
+        x, edge_attr = self.node_columns(self.x[node]), self.edge_columns(self.edge_attr[edge])
+        return [x, edge_index, edge_attr, graph, ptr, node_mask, ids != NOBODY]
 
 
 def as_batch(tensors: list[Tensor], shape: Shape) -> Batch:

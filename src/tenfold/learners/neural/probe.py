@@ -9,9 +9,15 @@ from torch import Tensor, nn
 
 from tenfold.core.errors import one_line
 from tenfold.core.task import Labelled, Problem
-from tenfold.learners.neural.batches import cut
-from tenfold.learners.neural.functional import Knobs, PureNetwork, State, UnsupportedError, fresh_state
-from tenfold.learners.neural.objective import loss_of
+from tenfold.learners.neural.batches import as_tensor, cut
+from tenfold.learners.neural.functional import (
+    Knobs,
+    PureNetwork,
+    State,
+    UnsupportedError,
+    fresh_state,
+    require_plain_batches,
+)
 from tenfold.learners.neural.padding import Resident
 from tenfold.learners.neural.recipe import Recipe
 from tenfold.learners.neural.stack import Stack
@@ -20,13 +26,18 @@ from tenfold.models.layers import Dropout
 
 def require_stackable(recipe: Recipe, problem: Problem) -> None:
     """Raise unless a padded, stacked step equals the plain one: a stock `BatchNorm1d`, say, counts the padding."""
+    require_plain_batches(recipe, problem)
     by_size = np.argsort(problem.graphs.sizes, kind="stable")
     graphs = problem.graphs.take(by_size[np.linspace(0, len(by_size) // 2, 7).astype(int)])
-    parts = [Labelled(ids, ids % problem.outputs) for ids in (np.arange(4), np.arange(4, 7))]
+    parts = [Labelled(ids, problem.targets.made_up(7)[ids]) for ids in (np.arange(4), np.arange(4, 7))]
     with _float64(), torch.random.fork_rng(devices=[]):
         network = recipe.new_network(problem, seed=0)
         _silence_dropout(network)
-        state, knobs, pure = fresh_state(network), torch.tensor(Knobs(recipe).values()), PureNetwork(network)
+        state, knobs, pure = (
+            fresh_state(network),
+            torch.tensor(Knobs(recipe).values()),
+            PureNetwork(network, recipe.criterion(problem)),
+        )
         try:
             stack = Stack(
                 pure, Resident(graphs, "cpu"), State(*(torch.stack([t, t]) for t in state)), knobs.repeat(2, 1)
@@ -37,7 +48,7 @@ def require_stackable(recipe: Recipe, problem: Problem) -> None:
             raise UnsupportedError(f"vmap cannot run it ({one_line(error)})") from error
 
         for place, part in enumerate(parts):
-            batch = cut(graphs, part.ids), torch.from_numpy(part.y)
+            batch = cut(graphs, part.ids), as_tensor(part.y)
             stepped, loss = pure.step(state, knobs, *batch)
             pairs = [
                 (logits[place, 0, : len(part.ids)], pure.evaluate(state.weights, state.buffers, *batch)[0]),
@@ -63,7 +74,7 @@ def training_bytes(recipe: Recipe, problem: Problem, device: str) -> int:
 
     network = recipe.new_network(problem, seed=0).to(device)
     with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
-        loss_of(network(cut(graphs, ids, device)), torch.zeros(len(ids), dtype=torch.long, device=device))
+        network(cut(graphs, ids, device))
     return 3 * sum(kept.values()) + 12 * sum(parameter.nbytes for parameter in network.parameters())
 
 

@@ -11,6 +11,7 @@ from torch.func import vmap
 from tenfold.core.digest import derive_seed
 from tenfold.core.task import Labelled
 from tenfold.core.trials import Outcome
+from tenfold.learners.neural.batches import as_tensor
 from tenfold.learners.neural.functional import Knobs, PureNetwork, State, fresh_state
 from tenfold.learners.neural.padding import NOBODY, Resident, Shape, as_batch, schedule
 from tenfold.learners.neural.replay import Replay
@@ -57,7 +58,7 @@ class Stack:
 
     def _run(self, method: Callable[..., list[Tensor]], batches: list[list[Labelled]]) -> list[np.ndarray]:
         host_ids, host_y = schedule(batches)
-        on_device = (torch.from_numpy(array).to(self.data.device) for array in (host_ids, host_y))
+        on_device = (as_tensor(array, self.data.device) for array in (host_ids, host_y))
         results: list[Sequence[Tensor]] = []
         for shape, ids, y in zip(self.data.shapes(host_ids), *on_device, strict=True):
             if self.pool is None:
@@ -74,7 +75,8 @@ def new_stack(trainings: Sequence[Training], knobs: Sequence[Knobs], data: Resid
     networks = [each.recipe.new_network(each.problem, each.trial.seed) for each in trainings]
     state = State(*(torch.stack(tensors).to(data.device) for tensors in zip(*map(fresh_state, networks), strict=True)))
     values = torch.tensor([each.values() for each in knobs], device=data.device)
-    return Stack(PureNetwork(networks[0].to(data.device)), data, state, values)
+    criterion = trainings[0].recipe.criterion(trainings[0].problem)
+    return Stack(PureNetwork(networks[0].to(data.device), criterion), data, state, values)
 
 
 def train_stack(trainings: Sequence[Training], data: Resident) -> list[list[Outcome]]:

@@ -20,7 +20,7 @@ class Epoch:
 
 
 class Tracker:
-    """Remembers the best epoch under one criterion. A tie counts as an improvement."""
+    """Remembers the best epoch under one criterion. By default a tie counts as an improvement."""
 
     def __init__(self, recipe: Recipe, metric: Metric) -> None:
         self.recipe, self.metric = recipe, metric
@@ -37,7 +37,7 @@ class Tracker:
         self.epochs.append(epoch)
         number = len(self.epochs)
         merit = -epoch.valid_loss if self.recipe.stop == "loss" else self.metric.sign * epoch.valid_score
-        if merit >= self.best:
+        if merit > self.best or (merit == self.best and self.recipe.tie == "last"):
             self.best, self.best_epoch = merit, number
         self.stopped = number >= self.recipe.max_epochs or number - self.best_epoch == self.recipe.patience
         return self.best_epoch == number

@@ -1,5 +1,6 @@
 """One training on its own."""
 
+from collections.abc import Iterator
 from typing import Any, Protocol
 
 import torch
@@ -8,6 +9,8 @@ from torch import Tensor
 from tenfold.core.trials import Outcome
 from tenfold.learners.neural.training import Training
 from tenfold.models.batch import Batch
+
+MOST_KEPT_BATCHES = 128  # of the validation graphs; more are cut again in each epoch, to save memory
 
 
 class Engine(Protocol):
@@ -30,10 +33,13 @@ class Engine(Protocol):
 
 
 def train(engine: Engine, training: Training) -> list[Outcome]:
-    validation = [training.tensors(part, engine.device) for part in training.validation]
+    def batches() -> Iterator[tuple[Batch, Tensor]]:
+        return (training.tensors(part, engine.device) for part in training.validation)
+
+    kept = list(batches()) if len(training.validation) <= MOST_KEPT_BATCHES else []
     while training.running:
         losses = [engine.step(*training.tensors(part, engine.device)) for part in training.begin_epoch()]
-        logits, valid_losses = zip(*(engine.evaluate(*each) for each in validation), strict=True)
+        logits, valid_losses = zip(*(engine.evaluate(*each) for each in kept or batches()), strict=True)
         epoch = training.end_epoch(
             torch.stack(losses).tolist(),
             torch.cat(logits).cpu().numpy(),

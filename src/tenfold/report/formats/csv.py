@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from statistics import fmean
 from typing import Any
 
 from tenfold.core.nested import label
@@ -26,7 +28,7 @@ def render(report: Report) -> str:
 
     text, names = io.StringIO(), [*header, "average rank"]
     rows: list[list[Any]] = [names, *([line.get(name) for name in names] for line in lines)]
-    csv.writer(text, lineterminator="\n").writerows([map(_no_formula, row) for row in rows])
+    csv.writer(text, lineterminator="\n").writerows([map(no_formula, row) for row in rows])
     return text.getvalue().removesuffix("\n")
 
 
@@ -38,7 +40,9 @@ def _fields(report: Report, place: Place) -> dict[str, Any]:
         "cannot be told from the best": standing.tied(place),
         "does not beat the baseline": place in standing.below_baseline,
     }
-    fields: dict[str, Any] = {"mean": cell.mean, "std": cell.std}
+    fields: dict[str, Any] = {"mean": cell.mean, "std": cell.std} | (
+        {} if cell.metric == "accuracy" else {"metric": cell.metric}
+    )
     fields["remarks"] = "; ".join([*(remark for remark, holds in remarks.items() if holds), *cell.notes])
     for figure in published_for(cell) if report.published else []:
         kind = "survey" if figure.survey else "published"
@@ -48,13 +52,15 @@ def _fields(report: Report, place: Place) -> dict[str, Any]:
             tested = each.difference if each.verdict != "none" else None
             fields |= {"against": each.b, "difference": each.difference and each.difference.mean}
             fields |= {key: getattr(tested, key, None) for key in ("low", "high", "p")} | {"verdict": each.verdict}
+    if report.per_target:
+        fields |= {name: fmean(scores) if scores else None for name, scores in cell.target_scores.items()}
     if report.selected:
         fields |= {f"fold {number}": label(fold.selected) for number, fold in enumerate(cell.folds, start=1)}
     return fields
 
 
-def _no_formula(value: Any) -> Any:
+def no_formula(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
     if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return round(value, 4) if isinstance(value, float) else value
+        return f"'{value}" if re.match(r"\s*(?![+-]\d+\.?\d*$)[=+@-]", value) else value
+    return float(f"{value:.6g}") if isinstance(value, float) else value

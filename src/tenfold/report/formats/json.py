@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from statistics import fmean, pstdev
+from statistics import fmean
 from typing import Any
 
 from tenfold.report.commands import command
@@ -10,7 +10,21 @@ from tenfold.report.published import published_for
 from tenfold.report.sheets import Report
 from tenfold.report.standing import Place
 
-FIELDS = ("dataset", "model", "variant", "budget", "metric", "status", "mean", "std", "scores", "settings", "notes")
+FIELDS = (
+    "dataset",
+    "model",
+    "variant",
+    "budget",
+    "protocol",
+    "task",
+    "metric",
+    "status",
+    "mean",
+    "std",
+    "scores",
+    "settings",
+    "notes",
+)
 
 
 def render(report: Report) -> str:
@@ -37,7 +51,13 @@ def describe(report: Report, place: Place) -> dict[str, Any]:
         "seconds": cell.seconds,
         "command": command(cell),
     }
+
+    def summarised(scores: list[float]) -> dict[str, Any]:
+        return {"mean": fmean(scores), "std": cell.spread(scores), "scores": scores}
+
+    described["metrics"] = {name: summarised(scores) for name, scores in cell.other_metrics.items()}
+    described["targets"] = {name: summarised(scores) for name, scores in cell.target_scores.items() if scores}
     scores = [fold.score_without_twins for fold in cell.folds if fold.score_without_twins is not None]
     if scores and len(scores) == len(cell.folds):
-        described[f"{cell.metric}_without_twins"] = {"mean": fmean(scores), "std": pstdev(scores), "scores": scores}
+        described[f"{cell.metric}_without_twins"] = summarised(scores)
     return described | ({"published": [*map(asdict, published_for(cell))]} if report.published else {})

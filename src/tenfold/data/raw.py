@@ -1,0 +1,66 @@
+"""What a reader gives: a dataset as its files have it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from tenfold.core.targets import Targets
+
+
+@dataclass(frozen=True)
+class RawGraphs:
+    """Nodes are in the order of their graphs, and numbered from 0 across all of them."""
+
+    sizes: np.ndarray  # [graphs]
+    pairs: np.ndarray  # [pairs, 2]
+    node_labels: np.ndarray | None = None  # [nodes, columns], and so on
+    node_attributes: np.ndarray | None = None
+    edge_labels: np.ndarray | None = None
+    edge_attributes: np.ndarray | None = None
+    # If given, the labels are indices, and each of their columns has that many values.
+    categories: tuple[int, ...] = ()
+    edge_categories: tuple[int, ...] = ()
+    molecular: bool = False  # the categories are OGB's
+    smiles: list[str] = field(default_factory=list)
+    extras: dict[str, np.ndarray] = field(default_factory=dict)  # see `Graphs`
+
+
+@dataclass(frozen=True)
+class Reading:
+    graphs: RawGraphs
+    y: np.ndarray
+    targets: Targets
+    ids: list[str]  # what the user calls each graph
+    # Any of `groups` and `times` [graphs], and of a shipped split's `train`, `valid` and `test`.
+    splitting: dict[str, np.ndarray] = field(default_factory=dict)
+    left_out: dict[str, list[int]] = field(default_factory=dict)  # for each reason, the lines
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """New graphs to predict."""
+
+    graphs: RawGraphs
+    columns: dict[str, list[str]]  # that name each row of the input
+    problems: list[str]  # for each row, why it gave no graph, if it did not
+
+
+class Reader(Protocol):
+    """Made from a path and a `DatasetSpec`."""
+
+    name: str
+    path: Path
+
+    def fingerprint(self) -> str:
+        """Of the bytes on disk."""
+
+    def read(self) -> Reading: ...
+
+    def read_unlabelled(self) -> Unlabelled: ...
+
+
+def numbered(count: int, first: int = 0) -> list[str]:
+    return list(map(str, range(first, first + count)))

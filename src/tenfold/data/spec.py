@@ -1,0 +1,78 @@
+"""The keys of a file in `conf/dataset/`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from tenfold.core.errors import ConfigError, require_choice, require_integer
+from tenfold.core.targets import KINDS
+
+# The keys that only some readers read.
+OWN_KEYS = {
+    "tu": ("positive",),
+    "ogb": ("archive",),
+    "smiles": ("archive", "targets", "smiles", "id", "group", "date", "date_format", "positive", "censored", "decimal"),
+    "graphs": ("positive",),
+}
+DRAWN_FOLDS = ("auto", "stratified", "random", "scaffold", "group", "date", "ogb")
+
+
+@dataclass(frozen=True)
+class DatasetSpec:
+    reader: str = "tu"
+    about: str = ""
+    source: str = ""  # whom to cite
+    name: str | None = None  # as it is published
+    path: str | None = None  # a file or folder to read instead
+    url: str = "https://www.chrsmrrs.com/graphkerneldatasets"  # the folder that holds its archive
+    archive: str | None = None  # the file to download
+    expect: dict[str, Any] = field(default_factory=dict)  # any of `graphs`, `classes` and `content`
+    verify: bool = True  # false accepts a local copy that is not as expected
+
+    features: str = "auto"
+    task: str = "auto"
+    metric: str = "auto"
+    default_budget: str = "paper"
+
+    folds: str = "auto"  # one of `DRAWN_FOLDS`, a key of `fold_files`, or the path of a fold file
+    fold_seed: int = 0
+    # Published folds by name: `by`, `file`, `url` and `digest`, or one such entry per kind of features.
+    fold_files: dict[str, Any] = field(default_factory=dict)
+
+    # The columns of a table, and how their text reads.
+    targets: str | list[str] | None = None
+    smiles: str | None = None
+    id: str | None = None
+    group: str | None = None
+    date: str | None = None
+    date_format: str | None = None  # as for `strptime`; ISO 8601 by default
+    positive: str | None = None  # of two classes
+    censored: str = "refuse"  # a value like >10000 may also count as its `bound`, or as `missing`
+    decimal: str = "auto"  # or point, or comma
+
+    def __post_init__(self) -> None:
+        require_choice("dataset.reader", self.reader, OWN_KEYS)
+        require_choice("dataset.task", self.task, ["auto", *KINDS])
+        require_choice("dataset.censored", self.censored, ["refuse", "bound", "missing"])
+        require_choice("dataset.decimal", self.decimal, ["auto", "point", "comma"])
+        require_integer("dataset.fold_seed", self.fold_seed, least=0)
+        unread = {key for keys in OWN_KEYS.values() for key in keys} - set(OWN_KEYS[self.reader])
+        for key in (
+            each.name for each in fields(self) if each.name in unread and getattr(self, each.name) != each.default
+        ):
+            raise ConfigError(f"dataset.{key} is not read for {self.reader} data. Remove it.")
+        for key in ("group", "date"):
+            if self.reader == "smiles" and (self.split == key) != bool(getattr(self, key)):
+                raise ConfigError(f"dataset.folds={key} and dataset.{key}=COLUMN go together. Give both or neither.")
+
+    @property
+    def split(self) -> str:
+        """`folds`, with `auto` and `random` put in other words. For graphs from Python, their groups decide."""
+        if self.folds != "auto":
+            return "stratified" if self.folds == "random" else self.folds
+        usual = {"smiles": "scaffold", "ogb": "ogb", "graphs": "auto"}.get(self.reader, "stratified")
+        return "group" if self.group else "date" if self.date else usual
+
+    def reading(self) -> list[object]:
+        """All that decides what is read from a given file."""
+        own = [getattr(self, key) for key in OWN_KEYS[self.reader]]
+        return [self.reader, self.features, self.task, self.split == "scaffold", *own]

@@ -1,0 +1,50 @@
+"""Predictions as tables, and those as CSV."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from tenfold.core.errors import DataError
+from tenfold.record.cell import Cell
+from tenfold.record.store import Record
+from tenfold.report.commands import command
+from tenfold.report.formats.csv import no_formula
+from tenfold.report.table import tabulate
+
+
+def held_out(cells: Sequence[Cell]) -> pd.DataFrame:
+    """A row for each test graph of each final run."""
+    frames = [
+        frame.assign(dataset=column, model=row)[["dataset", "model", *frame.columns]]
+        for (row, column), cell in tabulate(cells).cells.items()
+        for frame in _runs(cell)
+    ]
+    return pd.concat(frames, ignore_index=True)
+
+
+def _runs(cell: Cell) -> Iterator[pd.DataFrame]:
+    gone = DataError(f"The predictions of {cell.row} on {cell.column} are not all in the record. Run: {command(cell)}")
+    if (
+        cell.status != "complete"
+        or not cell.runs_dir
+        or not (labels := (record := Record(cell.runs_dir)).labels(cell.labels))
+    ):
+        raise gone
+    names = np.array(labels.ids, object)
+    for number, fold in enumerate(cell.folds, start=1):
+        for run, key in enumerate(fold.trials, start=1):
+            if not (found := record.predictions(key)):
+                raise gone
+            ids, predictions = found
+            where = {"fold": number, "run": run} if cell.over == "folds" else {"fold": 1, "run": number}
+            columns = labels.targets.columns(predictions, logits=cell.logits, y=labels.y[ids])
+            yield pd.DataFrame({"id": names[ids], **where, **columns})
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    text = frame.select_dtypes(exclude="number").map(
+        lambda value: no_formula(value) if isinstance(value, str) else value
+    )
+    safe = frame.assign(**text).rename(columns=no_formula)
+    return str(safe.to_csv(index=False, float_format="%.9g", lineterminator="\n")).removesuffix("\n")
