@@ -3,9 +3,9 @@ PYTHON ?= python3
 TORCH_INDEX ?=
 RUNS ?= runs
 BIN := .venv/bin
-SUITES ?= mutag nci1 scaling kernels
+SUITES ?= mutag nci1 scaling kernels overhead
 
-.PHONY: run test lint bench bench-gpu ui install
+.PHONY: run test lint gate bench bench-gpu ui install
 
 run: install
 	$(BIN)/tenfold run -m dataset=mutag budget=quick runs_dir="$(RUNS)" \
@@ -19,6 +19,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+gate: install
+	$(BIN)/tenfold check .ci/gate.json
 
 bench: install
 	$(BIN)/python benchmarks/bench.py $(SUITES)

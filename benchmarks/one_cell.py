@@ -9,6 +9,7 @@ import resource
 import sys
 import tempfile
 from collections import Counter
+from contextlib import closing
 from statistics import fmean
 
 from tenfold.api.options import expand
@@ -17,8 +18,7 @@ from tenfold.cli.overrides import expand_overrides
 from tenfold.learners.base import Hardware
 from tenfold.protocols.errica import Errica
 from tenfold.record.store import Record
-from tenfold.runner.scheduler import run_studies
-from tenfold.runner.workers import hire_workers
+from tenfold.runner.scheduler import Scheduler
 
 
 def main() -> None:
@@ -34,8 +34,8 @@ def main() -> None:
     study.rounds = Errica().assess(plan.dataset.task, folds, plan.candidates, 0, study.learner.traits)
     if options.unstacked:
         study.learner.stacked.clear()
-    with tempfile.TemporaryDirectory() as runs:
-        run_studies([study], Record(runs), hire_workers(sweep.setup.workers, study.learner.gpus), lambda _: None)
+    with tempfile.TemporaryDirectory() as runs, closing(sweep.setup.pool([study])) as pool:
+        Scheduler([study], Record(runs), pool, sweep.setup.limits).run()
 
     outcomes = [outcome for fold in study.folds for outcome in fold.tried + fold.finals]
     unit = 1 if sys.platform == "darwin" else 1024

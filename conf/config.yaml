@@ -15,5 +15,9 @@ runs_dir: runs
 workers: null # one per usable core; 0 works in the calling process
 device: auto # or cpu, or cuda
 compile: auto # or true, or false
-executor: local
+executor: local # or dask, with executor.address, executor.scheduler_file or executor.slurm.* for a cluster
+limits: # of one training or Gram matrix, as in 2h or 8GB; past them a cell is OOR
+  time: null
+  memory: null
+save_every: 3m # a training's state
 tracking: mlflow # or none

@@ -1,8 +1,13 @@
 import logging
 import os
+import signal
 import socket
+import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
+import psutil
 import pytest
 from helpers import toy_graphs, write_tu
 from hypothesis import settings
@@ -56,5 +61,35 @@ def command(capfd):
     def call(*arguments):
         capfd.readouterr()
         return main([str(argument) for argument in arguments]), *capfd.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def start():
+    """Start `python -m …` in a process group of its own, which ends with the test."""
+    started = []
+
+    def call(*arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+        started.append(psutil.Popen([sys.executable, "-m", *arguments], start_new_session=True, **options))
+        return started[-1]
+
+    yield call
+    for process in started:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
+@pytest.fixture
+def launch(start, toy):
+    """Start `tenfold run` on the toy dataset, by default with the model of `helpers.scripted`."""
+
+    def call(**overrides):
+        usual = toy | {"model": "scripted", "budget": "quick", "workers": 1, "tracking": "none", "device": "cpu"}
+        own = ["--config-dir", "my_conf"] * Path("my_conf").exists()
+        return start("tenfold", "run", *own, *(f"{key}={value}" for key, value in (usual | overrides).items()))
 
     return call

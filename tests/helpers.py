@@ -3,6 +3,7 @@
 import json
 import socket
 import textwrap
+import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pandas as pd
+import psutil
 
 import tenfold
 from tenfold.api.catalog import Catalog
@@ -22,6 +24,7 @@ from tenfold.core.task import Task
 from tenfold.data.dataset import load_dataset
 from tenfold.data.spec import DatasetSpec
 from tenfold.learners.base import Hardware
+from tenfold.learners.monitor import Monitor, SavedState
 from tenfold.record.cell import Cell, FoldResult
 from tenfold.record.store import Record
 
@@ -243,3 +246,90 @@ def ogb_assay(folder="mol", y=None):
 
 def dataset_of(overrides):
     return plan("wl", overrides["dataset"], **{k: v for k, v in overrides.items() if k != "dataset"}).dataset
+
+
+SCRIPTED = """
+    import os, signal, time, uuid
+    from pathlib import Path
+    import numpy as np
+    from sklearn.linear_model import LogisticRegression
+
+    HOME = Path({home!r})
+
+    def once():
+        try:
+            (HOME / "once").mkdir()
+        except FileExistsError:
+            return False
+        return True
+
+    class Sizes:
+        def __call__(self, graphs):
+            return np.c_[graphs.sizes, graphs.edge_counts]
+
+    class Scripted(LogisticRegression):
+        def fit(self, x, y):
+            (HOME / "fits" / f"{{os.getpid()}}-{{uuid.uuid4().hex}}").touch()
+            exec((HOME / "script").read_text())
+            return super().fit(x, y)
+"""
+SCRIPTED_TRIALS = 50
+
+
+def scripted():
+    """The cheap model `scripted` in `my_conf`. Each fit leaves a file in `fits`, and then runs the `script`."""
+    Path("fits").mkdir()
+    script("")
+    yaml = """
+        {learner: sklearn, features: {_target_: MODULE.Sizes}, estimator: {_target_: MODULE.Scripted},
+         grid: {estimator: {C: [0.001, 1.0]}}}
+    """
+    return user_model("scripted", SCRIPTED.format(home=str(Path.cwd())), yaml)
+
+
+def script(code):
+    Path("script.new").write_text(code)
+    Path("script.new").replace("script")
+
+
+def fits():
+    """The process of each fit so far."""
+    return [int(path.name.partition("-")[0]) for path in Path("fits").iterdir()]
+
+
+def run_scripted(overrides, **options):
+    return run("scripted", overrides, config_dir="my_conf", **options)[0]
+
+
+def wait_for(condition):
+    """The limit only keeps a broken test from hanging."""
+    end = time.monotonic() + 180
+    while not (found := condition()):
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def assert_resumes(fit):
+    """`fit(monitor)`, begun from the states of its first half, saves only the rest and ends with the same outcomes."""
+
+    def states_and_outcomes(begin_from):
+        sent = []
+        outcomes = fit(Monitor(sent.append, {state.name: state.content for state in begin_from}, every=0))
+        return [each for each in sent if isinstance(each, SavedState)], outcomes
+
+    states, unbroken = states_and_outcomes([])
+    members = len({state.name for state in states})
+    half = len(states) // members // 2 * members
+    later, resumed = states_and_outcomes(states[:half])
+    assert 0 < len(later) == len(states) - half < len(states)
+    for ours, theirs in zip(resumed, unbroken, strict=True):
+        assert (ours.score, ours.best_epoch, ours.curve) == (theirs.score, theirs.best_epoch, theirs.curve)
+        np.testing.assert_array_equal(ours.predictions, theirs.predictions)

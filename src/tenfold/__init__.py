@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tenfold.api.gate import check, update_baseline
     from tenfold.api.graphs import from_graphs
     from tenfold.api.predicting import predict
-    from tenfold.api.results import compare, held_out, load, sync, table
+    from tenfold.api.results import compare, held_out, load, status, sync, table
     from tenfold.api.running import run
     from tenfold.core.errors import TenfoldError
     from tenfold.record.cell import Cell
@@ -36,6 +36,7 @@ __all__ = [
     "predict",
     "run",
     "statistics",
+    "status",
     "sync",
     "table",
     "update_baseline",
@@ -49,7 +50,7 @@ _HOMES = {
     "api.graphs": ["from_graphs"],
     "api.predicting": ["predict"],
     "api.gate": ["check", "update_baseline"],
-    "api.results": ["compare", "held_out", "load", "sync", "table"],
+    "api.results": ["compare", "held_out", "load", "status", "sync", "table"],
     "api.running": ["run"],
     "core.errors": ["TenfoldError"],
     "record.cell": ["Cell"],

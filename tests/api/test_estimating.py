@@ -25,7 +25,7 @@ def test_run_opens_with_the_count_and_names_a_cheaper_budget_for_days_of_work(co
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(running, "run_studies", interrupt)
+    monkeypatch.setattr(running.Scheduler, "run", interrupt)
     options = "dataset=mutag", "workers=1", "tracking=none", "device=cpu"
     status, _, err = command("run", "model=gin", *options)
     assert (status, err.splitlines()[0]) == (

@@ -9,6 +9,8 @@ import pytest
 from helpers import as_networkx, labelled, mutag, run, user_model, write_tu
 
 import tenfold
+from tenfold.record import documents
+from tenfold.record.arrays import encode
 
 HERE = {"workers": 0, "device": "cpu"}
 
@@ -65,7 +67,9 @@ def test_stored_scores_are_never_read(toy):
     run("wl", toy)
     tenfold.update_baseline("gate.json", model="wl", overrides=toy, budget="quick", **HERE)
     for path in Path("runs").glob("trials/*/*.json"):
-        edit(lambda content: content["outcome"].update(predictions=[[1, 0]] * 4), path)
+        content = json.loads(path.read_text())
+        forged = content["outcome"] | {"predictions": encode(np.array([[1.0, 0.0]] * 4))}
+        documents.write(path, trial=content["trial"], outcome=forged)
     assert run("wl", toy)[0].mean == 50 < json.loads(Path("gate.json").read_text())["cells"][0]["mean"] - 5
     assert tenfold.check("gate.json", **HERE).passed
 

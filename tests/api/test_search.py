@@ -14,7 +14,9 @@ CATALOG = Catalog()
 
 def grid(model, dataset="nci1", budget="paper", **overrides):
     features = CATALOG.get("dataset", dataset)[1]["features"]
-    config = apply_cases(CATALOG.get("model", model)[1], {"dataset": dataset, "features": features})
+    config = apply_cases(
+        CATALOG.get("model", model)[1], {"dataset": dataset, "features": features, "task": "classification"}
+    )
     limits = Budget(**CATALOG.get("budget", budget)[1])
     return candidates(config, overrides, budget, limits, stops_early=config["learner"] == "neural")
 
@@ -58,6 +60,15 @@ def test_models_differ_by_dataset_as_published():
 
 
 @pytest.mark.parametrize("model", CATALOG.files("model"))
+def test_every_model_keeps_within_each_budget(model):
+    quick, standard, paper = (grid(model, budget=budget) for budget in ("quick", "standard", "paper"))
+    assert 1 <= len(quick) <= min(2, len(standard)) <= len(paper)
+    assert standard == paper if "kernel" in paper[0] else len(standard) <= 8
+
+
+@pytest.mark.parametrize(
+    "model", ["sp", "gr", "wl", "baseline", "gin", "graphsage", "dgcnn", "diffpool", "rwnn", "wlhn"]
+)
 @pytest.mark.parametrize("dataset", ["nci1", "enzymes", "collab"])
 def test_budgets(model, dataset):
     assert len(grid(model, dataset, "quick")) == 2

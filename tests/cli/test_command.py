@@ -82,7 +82,7 @@ def test_list(command):
         ("run mutag", "Write key=value"),
         ("run dataset=tu model=wl", "dataset.path="),
         ("run dataset=tu dataset.path=absent.zip model=wl", "There is no"),
-        ("run dataset=tu dataset.path=short.json model=wl", "neither a folder nor a whole zip"),
+        ("run dataset=tu dataset.path=short.json model=wl", "is no folder or zip archive"),
         ("run dataset=mutag dataset.folds=absent.json model=wl", "There is no fold file"),
         ("run dataset=mutag dataset.folds=short.json model=wl", "do not fit a dataset of 188 graphs"),
         ("run dataset=mutag dataset.folds=leaky.json model=wl", "the lists overlap"),

@@ -5,7 +5,18 @@ import os
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import NETWORKS, classes, float64, labelled, packed, run, small_candidate, toy_graphs, user_model
+from helpers import (
+    NETWORKS,
+    assert_resumes,
+    classes,
+    float64,
+    labelled,
+    packed,
+    run,
+    small_candidate,
+    toy_graphs,
+    user_model,
+)
 from numpy.testing import assert_allclose
 
 from tenfold.api.options import expand
@@ -41,6 +52,8 @@ def test_compiled_and_uncompiled_trainings_agree(network, monkeypatch):
             NeuralLearner(task.problem, [first, second], Hardware("cpu", wish)).fit(trials)
             for wish in ("true", "false")
         )
+        learner = NeuralLearner(task.problem, [second], Hardware("cpu", "true"))
+        assert_resumes(lambda monitor: learner.fit(trials[1:], None, monitor))
     for ours, theirs in zip(compiled, plain, strict=True):
         assert (ours.notice, ours.mode, theirs.mode) == ("", "compiled", "eager")
         assert (ours.best_epoch, ours.score) == (theirs.best_epoch, theirs.score)

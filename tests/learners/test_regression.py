@@ -57,6 +57,7 @@ def test_above_the_limit_a_linear_model_takes_over_and_the_table_says_so():
 
 def test_a_network_learns_targets_of_any_scale_and_the_lowest_error_wins():
     overrides = dataset("R", Y) | {"protocol.repeats": 1, "model.grid.lr": [0.03, 1e-9], "metric": "mae"}
+    overrides |= {"budget.max_epochs": 80, "model.batch_size": 16}
     (cell,) = run("baseline", overrides | {"dataset.features": "degree"})
     assert {fold.selected["lr"] for fold in cell.folds} == {0.03}
     for errors, column in zip(cell.target_scores.values(), Y.T, strict=True):
@@ -80,7 +81,7 @@ def test_the_best_of_a_table_and_the_gate_follow_the_metrics_direction():
     assert cells[0].mean < cells[1].mean
     assert f"**{cells[0].summary}**" in tenfold.table(cells)
 
-    options = {"workers": 0, "budget": "quick"}
-    assert tenfold.update_baseline("gate.json", model="sp", overrides=overrides | {"model.C": 1.0}, **options).passed
-    assert tenfold.check("gate.json", overrides={"model.C": 100.0}, workers=0).passed
-    assert "worsened by" in tenfold.check("gate.json", overrides={"model.C": 1e-6}, workers=0).markdown()
+    for name, recorded, now, passes in (("better.json", 1e-6, 100.0, True), ("worse.json", 100.0, 1e-6, False)):
+        tenfold.update_baseline(name, model="sp", overrides=overrides | {"model.C": recorded}, workers=0)
+        gate = tenfold.check(name, overrides={"model.C": now}, workers=0)
+        assert (gate.passed, "worsened by" in gate.markdown()) == (passes, not passes)

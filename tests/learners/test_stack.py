@@ -88,7 +88,7 @@ def stack_of(group, device):
 
 def assert_same(outcomes, expected):
     for ours, theirs in zip(outcomes, expected, strict=True):
-        assert (ours.best_epoch, ours.score) == (theirs.best_epoch, theirs.score)
+        assert (ours.best_epoch, ours.score) == (theirs.best_epoch, pytest.approx(theirs.score, rel=1e-9))
         assert_allclose(ours.predictions, theirs.predictions, atol=1e-6)
         for name, curve in theirs.curve.items():
             assert_allclose(ours.curve[name], curve, rtol=2e-4)  # curves are kept to five digits
@@ -182,7 +182,7 @@ def test_stopped_members_are_dropped(monkeypatch):
 def test_a_stack_that_runs_out_of_memory_is_halved(monkeypatch, device):
     sizes = []
 
-    def cramped(group, data):
+    def cramped(group, data, monitor):
         sizes.append(len(group))
         outcomes = train_stack(group, data)
         if len(group) > 2:

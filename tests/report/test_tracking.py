@@ -1,13 +1,17 @@
 import os
-import subprocess
-import sys
-import time
+import shutil
+import signal
+import socket
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
+from subprocess import DEVNULL
+from unittest.mock import Mock
 from urllib.parse import quote
 from urllib.request import urlopen
 
 import pytest
-from helpers import free_port, run
+from helpers import free_port, run, script, scripted, wait_for
 
 import tenfold
 
@@ -56,34 +60,75 @@ def test_an_unreachable_server_costs_one_warning_and_no_result(toy, monkeypatch,
         tenfold.sync()
 
 
-@pytest.fixture
-def server(tmp_path):
-    import psutil
+def test_a_stalled_server_costs_one_warning_and_no_result(toy, monkeypatch, caplog):
+    monkeypatch.setattr("tenfold.report.tracking.STALLED_SECONDS", 1)
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{mute.getsockname()[1]}")
+        assert run("sp", toy, tracking="mlflow")[0].status == "complete"
+    assert caplog.text.count("MLflow was not updated") == 1
+
+
+def test_a_locked_deleted_or_moved_database_costs_no_result(toy, launch, monkeypatch, caplog):
+    assert launch(model="sp", tracking="mlflow").wait() == 0
+    with closing(sqlite3.connect("runs/mlflow.db")) as other, monkeypatch.context() as patch:
+        other.execute("BEGIN EXCLUSIVE")
+        patch.setattr("tenfold.report.tracking.STALLED_SECONDS", 1)
+        assert run("wl", toy, tracking="mlflow")[0].status == "complete"
+        assert caplog.text.count("MLflow was not updated") == 1
+        shutil.copytree("runs", "moved")
+        shutil.copytree("runs", "emptied", ignore=shutil.ignore_patterns("ml*"))
+    assert (tenfold.sync("moved"), tenfold.sync("emptied")) == (1, 2)
+    for folder in map(Path.absolute, map(Path, ("moved", "emptied"))):
+        found = logged(f"sqlite:///{folder}/mlflow.db")[1]
+        assert len(found) == 22
+        assert all(each.info.artifact_uri.startswith(folder.as_uri()) for each in found)
+
+
+def test_no_run_stays_running_after_a_resume(toy, tmp_path, monkeypatch):
+    from mlflow import MlflowClient
+    from mlflow.entities import ViewType
+
+    run("sp", toy)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(MlflowClient, "set_terminated", Mock(side_effect=KeyboardInterrupt))
+        tenfold.sync()
+    client, found = logged(uri := f"sqlite:///{tmp_path}/runs/mlflow.db")
+    assert {each.info.status for each in found} == {"RUNNING"}
+    run("sp", toy, tracking="mlflow")
+    assert [each.info.status for each in logged(uri)[1]] == ["FINISHED"] * 11
+    assert not client.search_runs([found[0].info.experiment_id], "status = 'RUNNING'", ViewType.ALL)
+
+
+def test_a_server_that_stops_mid_run_is_caught_up_without_duplicates(toy, start, launch, tmp_path, monkeypatch):
+    def serve():
+        options = "--host=127.0.0.1", f"--port={port}", "--workers=1", f"--backend-store-uri=sqlite:///{tmp_path}/s.db"
+        environment = os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+        process = start("mlflow", "server", *options, env=environment, stdout=DEVNULL, stderr=DEVNULL)
+        wait_for(answers)
+        return process
+
+    def answers():
+        with suppress(OSError), urlopen(f"{uri}/health", timeout=5):
+            return True
+
+    def runs():
+        with suppress(AttributeError):  # no experiment yet
+            return logged(uri)[1]
 
     port = free_port()
-    command = [sys.executable, "-m", "mlflow", "server", "--host=127.0.0.1", f"--port={port}", "--workers=1"]
-    command += [f"--backend-store-uri=sqlite:///{tmp_path}/server.db"]
-    process = subprocess.Popen(
-        command, env=os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}, stdout=subprocess.DEVNULL
-    )
-    try:
-        for _ in range(480):
-            try:
-                urlopen(f"http://127.0.0.1:{port}/health", timeout=5).close()
-                break
-            except OSError:
-                time.sleep(0.25)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        for each in [*psutil.Process(process.pid).children(recursive=True), process]:
-            each.kill()
-        process.wait()
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri := f"http://127.0.0.1:{port}")
+    server = serve()
+    scripted()
+    script("while not (HOME / 'go').exists(): time.sleep(0.02)")
+    process = launch(model="sp,scripted", tracking="mlflow")
+    wait_for(runs)
+    os.killpg(server.pid, signal.SIGKILL)
+    Path("go").touch()
+    assert process.communicate()[1].count("MLflow was not updated") == 1
+    assert process.returncode == 0
 
-
-def test_a_tracking_server_takes_the_place_of_sqlite(toy, server, monkeypatch, command):
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", server)
-    status, out, _ = command("run", *(f"{key}={value}" for key, value in toy.items()), "model=sp", "workers=0")
-    assert status == 0
-    assert out.startswith("| Model")
-    assert len(logged(server)[1]) == 11
+    serve()
+    assert tenfold.sync() >= 1
+    assert tenfold.sync() == 0
+    assert [each.info.status for each in runs()] == ["FINISHED"] * 22
     assert not Path("runs/mlflow.db").exists()

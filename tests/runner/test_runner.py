@@ -149,3 +149,28 @@ def test_a_candidate_that_diverges_loses_visibly(toy):
     (cell,) = run("faulty", toy | SHORT, config_dir="my_conf")
     assert {fold.selected["network.fault"] for fold in cell.folds} == {"none"}
     assert cell.notes == ["10 of 20 selection trials diverged, and lost"]
+
+
+def test_a_final_run_that_diverges_is_not_averaged_away(toy):
+    source = """
+        import torch
+        from tenfold.models.layers import pool_sum
+
+        class Unlucky(torch.nn.Linear):
+            trainings = 0
+
+            def __init__(self, d_in, d_out):
+                super().__init__(d_in, d_out)
+                self.number = None
+
+            def forward(self, batch):
+                if self.number is None and batch.num_graphs == 32:
+                    self.number = Unlucky.trainings = Unlucky.trainings + 1
+                return pool_sum(super().forward(batch.x), batch) * (float("nan") if self.number == 25 else 1)
+    """
+    user_model(
+        "unlucky", source, "{learner: neural, network: {_target_: MODULE.Unlucky}, batch_size: 64, max_epochs: 1}"
+    )
+    (cell,) = run("unlucky", toy, config_dir="my_conf")
+    assert (cell.status, cell.mean, cell.scores) == ("incomplete", None, [])
+    assert "final run" in cell.notes[0] and "diverged" in cell.notes[0]

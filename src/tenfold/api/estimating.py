@@ -6,8 +6,8 @@ from typing import Unpack
 from tenfold.api.options import Datasets, Names, Options, expand
 from tenfold.api.planning import plan_cells
 from tenfold.record.store import Record
+from tenfold.runner.pools import local_gpus
 from tenfold.runner.probing import probe
-from tenfold.runner.workers import hire_workers
 
 START_UP_SECONDS = 5.0  # of the command and its workers, when there is any work
 
@@ -37,8 +37,12 @@ def plan(dataset: Datasets = None, model: Names = None, **options: Unpack[Option
     sweep = expand(dataset, model, options)
     plans, record = plan_cells(sweep, sweep.setup.hardware), Record(sweep.setup.runs_dir)
     for each in plans:
-        each.study.advance(record)
-    workers = len(hire_workers(sweep.setup.workers, max(each.study.learner.gpus for each in plans)))
+        each.study.advance(record, sweep.setup.limits)
+    workers = len(
+        local_gpus(
+            1 if sweep.setup.workers == 0 else sweep.setup.workers, max(each.study.learner.gpus for each in plans)
+        )
+    )
     cells = [
         CellEstimate(
             cell.column, cell.row, cell.budget, cell.candidates, study.total, study.done, study.trainings_left, *cost

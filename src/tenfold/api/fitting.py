@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -13,6 +14,7 @@ from tenfold.api.options import Datasets, Options, expand
 from tenfold.api.planning import Plan, plan_cells
 from tenfold.api.saved import Saved, code_of, write_model
 from tenfold.api.search import searched_keys
+from tenfold.api.setup import Setup
 from tenfold.core.errors import ConfigError, TenfoldError
 from tenfold.core.nested import flatten, label
 from tenfold.data.dataset import Dataset, load_dataset
@@ -23,9 +25,8 @@ from tenfold.protocols.errica import Errica
 from tenfold.protocols.production import calibration_parts, select, whole_fold
 from tenfold.record.store import Record
 from tenfold.report.commands import command
-from tenfold.runner.scheduler import rehearse, run_studies
+from tenfold.runner.scheduler import Scheduler
 from tenfold.runner.study import Study
-from tenfold.runner.workers import hire_workers
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ def fit(
 
     needs_calibration = not learner.gives_logits and task.targets.kind != "regression"
     parts = calibration_parts(task, plan.dataset.spec.fold_seed) if needs_calibration else []
-    chosen = _select(plan, parts, record, sweep.setup.workers)
+    chosen = _select(plan, parts, record, sweep.setup)
     winner = plan.candidates[chosen.winner]
     searched = label({key: value for key, value in flatten(winner).items() if key in searched_keys(plan.candidates)})
     log.info(
@@ -91,15 +92,17 @@ def _without_test_folds(spec: DatasetSpec) -> Dataset:
     )
 
 
-def _select(plan: Plan, parts: list[np.ndarray], record: Record, worker_count: int | None) -> Assessed:
+def _select(plan: Plan, parts: list[np.ndarray], record: Record, setup: Setup) -> Assessed:
     task, learner = plan.dataset.task, plan.study.learner
     rounds = select(task, plan.dataset.folds[0], plan.candidates, plan.cell.config["seed"], parts)
     study = Study(plan.study.title, task.problem, learner, rounds, len(plan.candidates) + len(parts))
     record.prepare()
-    study.advance(record)
-    workers = hire_workers(worker_count, learner.gpus)
-    rehearse([study], workers)
-    run_studies([study], record, workers, lambda _: None)
+    study.advance(record, setup.limits)
+    with closing(setup.pool([study])) as pool:
+        scheduler = Scheduler([study], record, pool, setup.limits, setup.save_every)
+        scheduler.rehearse()
+        scheduler.run()
     if study.folds is None:
-        raise TenfoldError(f"No model was saved, because {study.failures[0]}. Mend that, and fit again.")
+        cause = study.failures[0] if study.failures else f"a trial ran {study.out_of_resources}"
+        raise TenfoldError(f"No model was saved, as {cause}. Mend that, and fit again.")
     return study.folds[0]

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from tenfold.api.catalog import Catalog
-from tenfold.api.options import Datasets, Names, Options, Setup, Sweep, expand
+from tenfold.api.options import Datasets, Names, Options, Sweep, expand
 from tenfold.api.planning import Plan, plan_cells
 from tenfold.api.running import run_plans
+from tenfold.api.setup import Setup
 from tenfold.core.errors import ConfigError, TenfoldError
 from tenfold.record.baseline import Baseline, Expected, expect, read_baseline, write_baseline
 from tenfold.record.cell import Cell

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypedDict
 
 from tenfold.api.catalog import Catalog
 from tenfold.api.experiments import expand_experiment
-from tenfold.core.errors import ConfigError, require_choice, require_integer, unknown
-from tenfold.core.nested import Tree, flatten, spell
-from tenfold.learners.base import Hardware
+from tenfold.api.setup import Setup, take_setup
+from tenfold.core.errors import ConfigError, unknown
+from tenfold.core.nested import Tree, flatten
 
 Names = str | Sequence[str] | None
 Datasets = Any  # names, or graphs: see `from_graphs`
@@ -32,32 +32,10 @@ class Options(TypedDict, total=False):
     workers: int
     device: Literal["auto", "cpu", "cuda"]
     compile: Literal["auto"] | bool
-    executor: Literal["local"]
+    executor: Literal["local", "dask"]
+    limits: Mapping[str, float | str]
+    save_every: float | str
     tracking: Literal["mlflow", "none"]
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Where and how a sweep runs. None of it is part of what a cell is."""
-
-    runs_dir: str
-    workers: int | None
-    device: str
-    compile: str
-    executor: str
-    tracking: str
-
-    def __post_init__(self) -> None:
-        if self.workers is not None:
-            require_integer("workers", self.workers, least=0)
-        require_choice("device", self.device, ["auto", "cpu", "cuda"])
-        require_choice("compile", self.compile, ["auto", "true", "false"])
-        require_choice("executor", self.executor, ["local"])
-        require_choice("tracking", self.tracking, ["mlflow", "none"])
-
-    @property
-    def hardware(self) -> Hardware:
-        return Hardware(self.device, self.compile)
 
 
 @dataclass(frozen=True)
@@ -73,7 +51,7 @@ def expand(dataset: Datasets, model: Names, options: Options) -> Sweep:
     overrides = given.pop("overrides", None) or {}
     variants = [overrides] if isinstance(overrides, Mapping) else overrides
     requests = [
-        _plain(given | picked_dataset | picked_model | flatten(variant))
+        _plain(flatten(given) | picked_dataset | picked_model | flatten(variant))
         for picked_dataset, picked_model, variant in product(_datasets(dataset), _picks("model", model), variants)
     ]
 
@@ -81,16 +59,9 @@ def expand(dataset: Datasets, model: Names, options: Options) -> Sweep:
 
     defaults = catalog.defaults()
     for key in {key for request in requests for key in request}:
-        if key not in defaults and key.partition(".")[0] not in CELL_GROUPS:
-            raise unknown("key", key, defaults)
-
-    setup: Tree = {}
-    for key in Setup.__dataclass_fields__:
-        setup[key], *others = [request.pop(key, defaults[key]) for request in requests]
-        if any(other != setup[key] for other in others):
-            raise ConfigError(f"{key} applies to the whole command and cannot be swept. Give it one value.")
-    setup["compile"] = spell(setup["compile"])
-    return Sweep(catalog, Setup(**setup), requests)
+        if key not in defaults and key.partition(".")[0] not in (*CELL_GROUPS, "executor", "limits"):
+            raise unknown("key", key, flatten(defaults))
+    return Sweep(catalog, take_setup(requests, defaults), requests)
 
 
 def _datasets(given: Datasets) -> list[Tree]:

@@ -41,10 +41,15 @@ class Plan:
     candidates: list[Tree]
     study: Study
 
+    def so_far(self) -> Cell:
+        return replace(self.cell, begun=self.study.trial_keys)
+
     def result(self) -> Cell:
         """The cell, once its study has ended."""
+        if self.study.out_of_resources and not self.study.failures:
+            return replace(self.so_far(), status="OOR", notes=[self.study.out_of_resources])
         if self.study.folds is None:
-            return replace(self.cell, notes=list(dict.fromkeys(self.study.failures)))
+            return replace(self.so_far(), notes=list(dict.fromkeys(self.study.failures)))
         return completed(self.cell, self.dataset, self.candidates, self.study.folds)
 
 

@@ -13,6 +13,7 @@ from tenfold.report.comparison import Comparison, compare_against, compare_two
 from tenfold.report.formats import FORMATS
 from tenfold.report.sheets import Report
 from tenfold.report.standing import judge
+from tenfold.report.status import Progress, progress_of
 from tenfold.report.table import current, tabulate
 
 if TYPE_CHECKING:
@@ -84,6 +85,11 @@ def held_out(results: Results = "runs", **filters: Unpack[Filters]) -> "pd.DataF
         if cell.status != "complete":
             log.warning("%s on %s is %s, and is left out.", cell.row, cell.column, cell.status)
     return predictions.held_out(complete or cells)
+
+
+def status(runs_dir: str | Path = "runs", **filters: Unpack[Filters]) -> list[Progress]:
+    """Each cell's progress and failures."""
+    return progress_of(_select(runs_dir, filters), Record(runs_dir))
 
 
 def sync(runs_dir: str | Path = "runs") -> int:

@@ -43,6 +43,17 @@ def plan(arguments: Namespace) -> int:
     return 0
 
 
+def status(arguments: Namespace) -> int:
+    """Show each cell's progress and failures."""
+    from tenfold.report.status import render
+
+    found = tenfold.status(
+        arguments.runs, **{name: getattr(arguments, name) for name in ("dataset", "model", "budget")}
+    )
+    print(json.dumps({"cells": [*map(asdict, found)]}, indent=2) if arguments.format == "json" else render(found))
+    return 0
+
+
 def data(arguments: Namespace) -> int:
     """Describe a dataset, and audit it for graphs that cannot be told apart."""
     audits = tenfold.audit(**_options(arguments))

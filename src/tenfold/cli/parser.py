@@ -11,6 +11,7 @@ from tenfold.core.errors import ConfigError, unknown
 COMMANDS = {
     "run": commands.run,
     "plan": commands.plan,
+    "status": commands.status,
     "data": commands.data,
     "list": commands.list_configs,
     "table": commands.table,
@@ -34,6 +35,7 @@ EXAMPLES = """examples:
 
 other overrides: budget=paper|standard|quick  budget.max_epochs=N  seed=N  name=ROW  runs_dir=DIR  workers=N
                  metric=NAME  device=auto|cpu|cuda  compile=auto|true|false  tracking=mlflow|none
+                 limits.time=2h  limits.memory=8GB  executor=local|dask  executor.address=ADDRESS
 exit status: 0 done, 1 a cell is incomplete or the gate failed, 2 bad input"""
 
 
@@ -76,16 +78,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         metavar="DIR",
         help="a folder of your own configs",
     )
-    add("table compare export sync", "--runs", default="runs", metavar="DIR", help="the record (default: runs)")
+    add("status table compare export sync", "--runs", default="runs", metavar="DIR", help="the record (default: runs)")
     add("table", "--format", default="markdown", help="markdown (default), latex, csv, json or html")
-    add("plan data compare", "--format", default="text", choices=["text", "json"])
+    add("plan status data compare", "--format", default="text", choices=["text", "json"])
     add("fit", "-o", "--output", metavar="FILE", help="where to save it (default: in runs/models/)")
     add("predict", "--smiles", metavar="COLUMN", help="the column of FILE that holds the SMILES")
     add("table export predict", "-o", "--output", metavar="FILE", help="write to FILE in place of standard output")
     for name, to in {
-        "dataset": "table export compare",
-        "model": "table export",
-        "budget": "table export compare",
+        "dataset": "status table export compare",
+        "model": "status table export",
+        "budget": "status table export compare",
     }.items():
         add(to, f"--{name}", action="append", metavar="A,B", help=f"only these {name}s")
     switch("table", "--published", help="set the papers' figures beside ours")

@@ -8,6 +8,8 @@ Tree = dict[str, Any]
 TEXT_KEYS = (
     "runs_dir",
     "name",
+    "executor.address",
+    "executor.scheduler_file",
     *(f"dataset.{key}" for key in ("path", "folds", "name", "url", "positive", "date_format")),
     *(f"dataset.{column}" for column in ("targets", "smiles", "id", "group", "date")),
 )

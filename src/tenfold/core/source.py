@@ -18,17 +18,33 @@ FRAMEWORKS = {"torch", "torch_geometric", "sklearn", "grakel", "rdkit"}
 
 def fingerprint_modules(modules: Iterable[str]) -> str:
     """Covers `modules`, and all that they import from their own packages, from tenfold or from the user's files."""
+    return digest({name: _read(source, package)[0] for name, (source, package) in _sources(modules).items()})
+
+
+def user_sources(modules: Iterable[str]) -> dict[str, bytes]:
+    """The user's own files among those, by their path below an import root."""
+    names = {name.rsplit(".", up)[0] for name in _sources(modules) for up in range(name.count(".") + 1)}
+    own = {name for name in names if name.partition(".")[0] != "tenfold" and _is_users(name)}  # with their packages
+    return {
+        name.replace(".", "/") + ("/__init__.py" if package == name else ".py"): source
+        for name, (source, package) in _sources(own).items()
+        if name.partition(".")[0] != "tenfold"
+    }
+
+
+def _sources(modules: Iterable[str]) -> dict[str, tuple[bytes, str]]:
+    """Each module's text and package."""
     pending = set(modules)
     own = ({name.partition(".")[0] for name in pending} | {"tenfold"}) - FRAMEWORKS
-    trees: dict[str, str] = {}
+    found: dict[str, tuple[bytes, str]] = {}
     seen: set[str] = set()
     while pending:
         seen.add(name := pending.pop())
         spec = _find(name) if name.partition(".")[0] in own or _is_users(name) else None
         if spec and spec.origin and spec.origin.endswith(".py"):
-            trees[name], imports = _read(Path(spec.origin).read_bytes(), spec.parent or "")
-            pending |= imports - seen
-    return digest(trees)
+            found[name] = Path(spec.origin).read_bytes(), spec.parent or ""
+            pending |= _read(*found[name])[1] - seen
+    return found
 
 
 @lru_cache(maxsize=1)

@@ -39,11 +39,11 @@ def _locate(spec: DatasetSpec) -> Path:
     holds = HOLDS.get(spec.reader, "a file that tenfold.from_graphs wrote")
     if spec.path:
         if not (path := Path(spec.path).expanduser()).exists():
-            raise DataError(f"There is no {path}. Set dataset.path to {holds}.")
+            raise DataError(f"There is no {path}. Set dataset.path=… to {holds}.")
         return path
     if not spec.name:
-        by_name = ", or dataset.name to one of the TU site" * (spec.reader == "tu")
-        raise ConfigError(f"Which dataset? Set dataset.path to {holds}{by_name}.")
+        by_name = ", or dataset.name=… to one of the TU site" * (spec.reader == "tu")
+        raise ConfigError(f"Which dataset? Set dataset.path=… to {holds}{by_name}.")
     if not all(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]*", name) for name in (spec.name, spec.archive or spec.name)):
         raise ConfigError(f"'{spec.name}' is not the name of a published dataset. For your own, use dataset.path.")
 

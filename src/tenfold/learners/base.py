@@ -12,10 +12,12 @@ from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
+from tenfold.learners.monitor import Monitor
 
 T = TypeVar("T")
 Arrays = Mapping[str, np.ndarray]
 GPU_SLOTS = 4  # a stack takes all of a GPU's slots, and a lone training one
+WORKER_BYTES = 4e8  # of its libraries
 # By path, so that a run of kernels never imports torch.
 LEARNERS = {
     "svm": "tenfold.learners.svm.SVMLearner",
@@ -30,6 +32,7 @@ class Hardware:
 
     device: str = "cpu"  # or cuda, or auto
     compile: str = "false"  # or true, or auto
+    gpus: int | None = None  # of each worker, if those are on other machines
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Job:
     trials: list[Trial]
     cost: float  # roughly in seconds; it orders the work and never changes a result
     gpu_slots: int = 0
+    memory: float = 0  # roughly the bytes of its worker
+    alone: bool = False  # on its machine, as it has run out of memory before
 
     @property
     def trainings(self) -> int:
@@ -65,7 +70,7 @@ class Learner(Protocol):
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
         """Divide `trials` among jobs. A trial's outcome never depends on its company."""
 
-    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
         """Do one job, in a worker."""
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:

@@ -16,9 +16,10 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import Arrays, Hardware, Job, build_checked, rehearsal_ids
+from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job, build_checked, rehearsal_ids
 from tenfold.learners.grams import cached
 from tenfold.learners.heads import Heads
+from tenfold.learners.monitor import Monitor
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,13 @@ class EstimatorLearner:
             _features(spec, self.problem.graphs.take(rehearsal_ids(self.problem)))
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
-        return [Job([trial], 0.2 + 2e-3 * trial.train.y.size) for trial in trials]
+        return [
+            Job([trial], 0.2 + 2e-3 * trial.train.y.size, memory=WORKER_BYTES + 3e4 * len(self.problem.graphs))
+            for trial in trials
+        ]
 
-    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
+        (monitor or Monitor()).begin()
         return [self._fit_one(trial).outcome(trial, self._inputs(trial).__getitem__, self.problem) for trial in trials]
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:

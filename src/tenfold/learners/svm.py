@@ -16,8 +16,9 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import Arrays, Hardware, Job, build_checked, grouped, rehearsal_ids
-from tenfold.learners.grams import cached, cached_gram, normalised_gram, raw_gram
+from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job, build_checked, grouped, rehearsal_ids
+from tenfold.learners.grams import CACHE_BYTES, cached, cached_gram, normalised_gram, raw_gram
+from tenfold.learners.monitor import Monitor
 
 if TYPE_CHECKING:
     from tenfold.learners.heads import Heads  # imports scikit-learn, which only workers need
@@ -81,12 +82,22 @@ class SVMLearner:
         # Equal costs keep the jobs of one kernel together, and so its matrix in the cache.
         size = len(self.problem.graphs)
         seconds = (0.003 + (1e-4 * size if self.linear else 3e-8 * size**2)) * len(self.problem.targets.names)
-        return [Job(group, seconds * len(group)) for group in groups]
+        memory = WORKER_BYTES + (
+            400 * self.problem.graphs.sizes.sum() if self.linear else CACHE_BYTES * (size > 3000) + 24 * size**2
+        )
+        return [Job(group, seconds * len(group), memory=memory) for group in groups]
 
-    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
+        from tenfold.learners import heads, machines  # noqa: F401  (so that their import is not timed)
+
+        monitor, outcomes = monitor or Monitor(), []
+        monitor.begin()
         inputs = self._inputs(trials[0])
         of_train = inputs(trials[0].train.ids)
-        return [self._fit_one(trial, of_train).outcome(trial, inputs, self.problem) for trial in trials]
+        for trial in trials:
+            monitor.begin()
+            outcomes.append(self._fit_one(trial, of_train).outcome(trial, inputs, self.problem))
+        return outcomes
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
         import tenfold.learners.machines  # noqa: F401  (so that its import is not timed)

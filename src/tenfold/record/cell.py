@@ -66,6 +66,7 @@ class Cell:
     overrides: dict[str, Any] = field(repr=False)  # what computes it again
     config_dir: str | None = field(default=None, repr=False)
     versions: dict[str, str] = field(repr=False)
+    begun: list[str] = field(default_factory=list, repr=False)  # until it is complete: its trials' keys so far
     trials: int = field(default=0, repr=False)
     seconds: float = field(default=0.0, repr=False)  # summed over its trials
     updated: str = field(default="", repr=False)  # when a run last asked for it

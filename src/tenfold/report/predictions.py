@@ -1,5 +1,6 @@
 """Predictions as tables, and those as CSV."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -43,8 +44,10 @@ def _runs(cell: Cell) -> Iterator[pd.DataFrame]:
 
 
 def as_csv(frame: pd.DataFrame) -> str:
-    text = frame.select_dtypes(exclude="number").map(
-        lambda value: no_formula(value) if isinstance(value, str) else value
-    )
+    def as_text(value: object) -> object:
+        """A class named -1 stays the number that it was in the user's file."""
+        return no_formula(value) if isinstance(value, str) and not re.fullmatch(r"[+-]\d+\.?\d*", value) else value
+
+    text = frame.select_dtypes(exclude="number").map(as_text)
     safe = frame.assign(**text).rename(columns=no_formula)
     return str(safe.to_csv(index=False, float_format="%.9g", lineterminator="\n")).removesuffix("\n")

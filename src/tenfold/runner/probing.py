@@ -1,14 +1,15 @@
 """Timing a little of each cell's work in a real worker, while watching that worker's memory."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
-
-import psutil
 
 from tenfold.core.errors import ConfigError
 from tenfold.learners.base import Job, Learner
+from tenfold.runner.limits import Limits
+from tenfold.runner.pools import LocalPool
 from tenfold.runner.study import Study
-from tenfold.runner.workers import Failure, Worker, dismiss, finished
+from tenfold.runner.tasks import Failure, Send
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Probe:
     later_trials: int
     workers: int
 
-    def __call__(self, gpu: int | None) -> float:
+    def __call__(self, gpu: int | None, send: Send) -> float:
         return self.learner.estimate(self.jobs, self.later_trials, self.workers)
 
 
@@ -28,16 +29,13 @@ def probe(studies: Sequence[Study], workers: int) -> list[tuple[float, int]]:
 
 
 def _probe(study: Study, workers: int) -> tuple[float, int]:
-    worker, peak = Worker(), 0  # a new one for each cell, so that no cell counts another's memory
-    try:
-        worker.send(Probe(study.learner, study.queue, study.later_trials, workers))
-        assert worker.process
-        process = psutil.Process(worker.process.pid)
-        while not finished([worker], timeout=0.02):
-            peak = max(peak, process.memory_info().rss)
-        seconds = worker.receive()
-    finally:
-        dismiss([worker])
-    if isinstance(seconds, Failure):
-        raise ConfigError(f"{study.title} fails at once, with {seconds.summary}. `tenfold run` saves the traceback.")
-    return seconds, peak
+    with closing(LocalPool(1, gpus=0)) as pool:  # a new one for each cell, so that no cell counts another's memory
+        (worker,) = pool.slots()
+        worker.send(Probe(study.learner, study.queue, study.later_trials, workers), Limits())
+        while not (done := worker.receive(lambda _: None)):
+            pool.wait([worker])
+    if isinstance(done.result, Failure):
+        raise ConfigError(
+            f"{study.title} fails at once, with {done.result.summary}. `tenfold run` saves the traceback."
+        )
+    return done.result, done.peak_bytes

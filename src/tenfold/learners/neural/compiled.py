@@ -17,6 +17,7 @@ from tenfold.core.building import target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import one_line
 from tenfold.core.files import cache_folder, staged
+from tenfold.core.processes import having_children
 from tenfold.core.source import fingerprint_modules, versions
 from tenfold.core.task import Problem
 from tenfold.learners.neural import aot
@@ -82,7 +83,7 @@ class Blueprint:
         with suppress(Timeout), FileLock(folder.with_suffix(".lock"), timeout=-1 if wait else 0):
             try:
                 if not folder.exists():
-                    with staged(folder) as draft, torch.random.fork_rng(devices=[]):
+                    with staged(folder) as draft, torch.random.fork_rng(devices=[]), having_children():
                         self._build(draft)
             except Exception as error:  # tracing and compiling fail in many ways, and none need cost a result
                 _libraries[folder] = error if isinstance(error, UnsupportedError) else UnsupportedError(one_line(error))
@@ -179,4 +180,6 @@ class CompiledEngine:
         return self.state  # a step makes new tensors and leaves these alone
 
     def restore(self, snapshot: Any) -> None:
-        self.state = snapshot
+        self.state = State(*snapshot)
+
+    dump, load = snapshot, restore

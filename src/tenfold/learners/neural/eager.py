@@ -53,3 +53,10 @@ class EagerEngine:
 
     def restore(self, snapshot: Any) -> None:
         self.network.load_state_dict(snapshot)
+
+    def dump(self) -> Any:
+        return [self.network.state_dict(), self.optimizer.state_dict()]
+
+    def load(self, dumped: Any) -> None:
+        self.network.load_state_dict(dumped[0])
+        self.optimizer.load_state_dict(dumped[1])

@@ -16,7 +16,8 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial, without_stopping
-from tenfold.learners.base import GPU_SLOTS, Arrays, Hardware, Job, build_checked, grouped
+from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Arrays, Hardware, Job, build_checked, grouped
+from tenfold.learners.monitor import Monitor
 from tenfold.learners.neural.aot import has_compiler
 from tenfold.learners.neural.compiled import Blueprint, CompiledEngine, libraries
 from tenfold.learners.neural.eager import EagerEngine
@@ -54,9 +55,12 @@ class NeuralLearner:
 
     def __init__(self, problem: Problem, candidates: Sequence[Tree], hardware: Hardware) -> None:
         self.problem = problem
+        self.rows = float((problem.graphs.sizes + problem.graphs.edge_counts).mean())
         self.notes: list[str] = []
         self.notices: list[str] = []
-        self.gpus = 0 if hardware.device == "cpu" else torch.cuda.device_count()
+        self.gpus = (
+            0 if hardware.device == "cpu" else torch.cuda.device_count() if hardware.gpus is None else hardware.gpus
+        )
         if hardware.device == "cuda" and not self.gpus:
             raise ConfigError("device=cuda, but torch sees no GPU. Use device=cpu, or install a CUDA build of torch.")
         self.device = "cuda" if self.gpus else "cpu"
@@ -139,35 +143,50 @@ class NeuralLearner:
         arithmetic = graphs * self.problem.graphs.sizes.mean() * self._network(recipe).weight_count
         return float(recipe.max_epochs * (2e-3 * (graphs / recipe.batch_size + 1) + 2e-10 * arithmetic))
 
+    def memory(self, recipe: Recipe) -> float:
+        """A formula too: Adam's state, and some rows for each node and edge of a batch."""
+        network = self._network(recipe)
+        return WORKER_BYTES + 40 * network.weight_count + 20 * recipe.batch_size * self.rows * network.weight_count**0.5
+
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
         def stack_of(job: Job) -> Hashable:
             recipe = Recipe(**job.trials[0].candidate)
             key = self._network(recipe).architecture
             return (key, recipe.batch_size) if key in self.stacked else None
 
-        alone = [
-            Job(shared, max(self.seconds(Recipe(**t.candidate), len(t.train.ids)) for t in shared), min(self.gpus, 1))
-            for shared in grouped(trials, lambda trial: trial.course)
-        ]
+        def single(shared: list[Trial]) -> Job:
+            recipes = [Recipe(**trial.candidate) for trial in shared]
+            seconds = max(self.seconds(recipe, len(shared[0].train.ids)) for recipe in recipes)
+            return Job(shared, seconds, min(self.gpus, 1), self.memory(recipes[0]))
+
+        alone = [single(shared) for shared in grouped(trials, lambda trial: trial.course)]
         jobs = [job for job in alone if not stack_of(job)]
         stacks = grouped(filter(stack_of, alone), stack_of)
         for members in stacks:
             pieces = max(math.ceil(len(members) / LARGEST_STACK), min(self.gpus // len(stacks), len(members)))
             for piece in (members[start::pieces] for start in range(pieces)):
                 cost = sum(job.cost for job in piece) / min(len(piece), STACK_SPEED_UP)
-                jobs.append(Job([trial for job in piece for trial in job.trials], cost, GPU_SLOTS if self.gpus else 0))
+                jobs.append(
+                    Job(
+                        [trial for job in piece for trial in job.trials],
+                        cost,
+                        GPU_SLOTS if self.gpus else 0,
+                        4 * WORKER_BYTES,
+                    )
+                )
         return jobs
 
-    def fit(self, trials: Sequence[Trial], gpu: int | None = None) -> list[Outcome]:
+    def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
+        monitor = monitor or Monitor()
         if gpu is not None:
             torch.cuda.set_device(gpu)
         shared = grouped(trials, lambda trial: trial.course)
         problem = self._network(Recipe(**trials[0].candidate)).problem
         try:
             if self._architecture(trials[0]) in self.stacked:
-                results = train_in_stacks(problem, shared, self.device)
+                results = train_in_stacks(problem, shared, self.device, monitor)
             else:
-                results = [self._train_alone(Training(problem, group)) for group in shared]
+                results = [self._train_alone(Training(problem, group), monitor) for group in shared]
         finally:
             torch.cuda.empty_cache()  # the GPU's next job may be another worker's
         outcomes = {
@@ -203,7 +222,7 @@ class NeuralLearner:
             for kind in ("step", "evaluate")
         ]
 
-    def _train_alone(self, training: Training) -> list[Outcome]:
+    def _train_alone(self, training: Training, monitor: Monitor) -> list[Outcome]:
         recipe, problem, seed, notice = training.recipe, training.problem, training.trial.seed, ""
         if (key := self._network(recipe).architecture) in self.compiled:
             try:
@@ -215,9 +234,11 @@ class NeuralLearner:
                 notice = f"{recipe.name} runs uncompiled: {error}."
             else:
                 network = recipe.new_network(problem, seed)
-                return train(CompiledEngine(network, recipe, step, evaluate, recipe.criterion(problem)), training)
+                return train(
+                    CompiledEngine(network, recipe, step, evaluate, recipe.criterion(problem)), training, monitor
+                )
         engine = EagerEngine(recipe.new_network(problem, seed), recipe, self.device, recipe.criterion(problem))
-        return [replace(outcome, notice=notice) for outcome in train(engine, training)]
+        return [replace(outcome, notice=notice) for outcome in train(engine, training, monitor)]
 
     def keep(self, trial: Trial) -> Arrays:
         return train_and_keep(self._network(Recipe(**trial.candidate)).problem, trial, self.device)

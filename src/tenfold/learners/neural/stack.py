@@ -11,6 +11,8 @@ from torch.func import vmap
 from tenfold.core.digest import derive_seed
 from tenfold.core.task import Labelled
 from tenfold.core.trials import Outcome
+from tenfold.learners.monitor import Monitor
+from tenfold.learners.neural import resuming
 from tenfold.learners.neural.batches import as_tensor
 from tenfold.learners.neural.functional import Knobs, PureNetwork, State, fresh_state
 from tenfold.learners.neural.padding import NOBODY, Resident, Shape, as_batch, schedule
@@ -79,10 +81,16 @@ def new_stack(trainings: Sequence[Training], knobs: Sequence[Knobs], data: Resid
     return Stack(PureNetwork(networks[0].to(data.device), criterion), data, state, values)
 
 
-def train_stack(trainings: Sequence[Training], data: Resident) -> list[list[Outcome]]:
+def train_stack(trainings: Sequence[Training], data: Resident, monitor: Monitor | None = None) -> list[list[Outcome]]:
     members = [(training, Knobs(training.recipe)) for training in trainings]
     stack = new_stack(trainings, [knobs for _, knobs in members], data)
-    torch.manual_seed(derive_seed([training.trial.seed for training in trainings]))
+    monitor, kind = monitor or Monitor(), f"stacked {data.device} {torch.__version__}"
+    for place, (training, knobs) in enumerate(members):  # each on its own, so that they may resume in other stacks
+        saved = resuming.resume(monitor, training, kind, data.device, knobs.schedule.step)
+        for tensor, row in zip(stack.state, saved or [], strict=False):
+            tensor[place] = row
+    torch.manual_seed(derive_seed([[training.trial.seed, len(training.epochs)] for training in trainings]))
+    monitor.begin()
 
     def snapshot(place: int) -> tuple[Tensor, Tensor]:
         return stack.state.weights[place].clone(), stack.state.buffers[place].clone()
@@ -103,6 +111,10 @@ def train_stack(trainings: Sequence[Training], data: Resident) -> list[list[Outc
                     partial(snapshot, place),
                 )
                 knobs.schedule.step(epoch.valid_loss)
+        if monitor.is_due():
+            rows = {training: [tensor[place] for tensor in stack.state] for place, (training, _) in enumerate(members)}
+            for training in trainings:  # one that has stopped needs only its best weights
+                resuming.save(monitor, training, kind, rows[training] if training.running else [])
 
     evaluate = stack.network.evaluate
     return [

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 from tenfold.core.trials import Outcome
+from tenfold.learners.monitor import Monitor
+from tenfold.learners.neural import resuming
 from tenfold.learners.neural.training import Training
 from tenfold.models.batch import Batch
 
@@ -31,12 +33,22 @@ class Engine(Protocol):
 
     def restore(self, snapshot: Any) -> None: ...
 
+    def dump(self) -> Any:
+        """The weights and the optimiser's state."""
 
-def train(engine: Engine, training: Training) -> list[Outcome]:
+    def load(self, dumped: Any) -> None: ...
+
+
+def train(engine: Engine, training: Training, monitor: Monitor | None = None) -> list[Outcome]:
     def batches() -> Iterator[tuple[Batch, Tensor]]:
         return (training.tensors(part, engine.device) for part in training.validation)
 
     kept = list(batches()) if len(training.validation) <= MOST_KEPT_BATCHES else []
+    monitor, kind = monitor or Monitor(), f"{engine.mode} {engine.device} {torch.__version__}"
+    if saved := resuming.resume(monitor, training, kind, engine.device, engine.end_epoch):
+        engine.load(saved[0])
+        resuming.set_random_state(saved[1])
+    monitor.begin()
     while training.running:
         losses = [engine.step(*training.tensors(part, engine.device)) for part in training.begin_epoch()]
         logits, valid_losses = zip(*(engine.evaluate(*each) for each in kept or batches()), strict=True)
@@ -47,6 +59,8 @@ def train(engine: Engine, training: Training) -> list[Outcome]:
             engine.snapshot,
         )
         engine.end_epoch(epoch.valid_loss)
+        if training.running and monitor.is_due():
+            resuming.save(monitor, training, kind, [engine.dump(), resuming.random_state(engine.device)])
 
     def logits_with(snapshot: Any, batch: Batch, y: Tensor) -> Tensor:
         engine.restore(snapshot)

@@ -20,7 +20,7 @@ class Training:
     """`trials` differ only in how they stop, so one training serves them all, until the last has stopped."""
 
     def __init__(self, problem: Problem, trials: Sequence[Trial]) -> None:
-        self.problem, self.trial = problem, trials[0]
+        self.problem, self.trials, self.trial = problem, trials, trials[0]
         assert self.trial.valid, "a network stops early, so its trials hold validation graphs"
         self.valid = self.trial.valid
         self.trackers = [Tracker(Recipe(**trial.candidate), problem.metric) for trial in trials]
@@ -28,12 +28,13 @@ class Training:
         self.scale = Scale.of(self.trial.train.y) if problem.targets.kind == "regression" else None
         self.validation = self._in_order(self.valid)
         self.batches: list[Labelled] = []  # of the epoch under way
+        self.epochs: list[Epoch] = []
         self.running = True
-        self._epochs = epochs(len(self.trial.train.ids), self.recipe.batch_size, self.trial.seed)
+        self._orders = epochs(len(self.trial.train.ids), self.recipe.batch_size, self.trial.seed)
 
     def begin_epoch(self) -> list[Labelled]:
         train = self.trial.train
-        self.batches = [self._part(train, places) for places in next(self._epochs)]
+        self.batches = [self._part(train, places) for places in next(self._orders)]
         return self.batches
 
     def end_epoch(
@@ -42,8 +43,12 @@ class Training:
         """Takes the loss of each training and validation batch, and the logits of the validation graphs."""
         score = self.problem.metric.score(self.valid.y, self._in_units(logits))
         epoch = Epoch(_mean(losses, self.batches), _mean(valid_losses, self.validation), score)
-        self.running = observe(self.trackers, epoch, None if self.trial.predict is None else snapshot)
+        self.observe(epoch, None if self.trial.predict is None else snapshot)
         return epoch
+
+    def observe(self, epoch: Epoch, snapshot: Callable[[], Any] | None) -> None:
+        self.epochs.append(epoch)
+        self.running = observe(self.trackers, epoch, snapshot)
 
     def outcomes(self, logits: Callable[[Any, Batch, Tensor], Tensor], *, device: str, mode: str) -> list[Outcome]:
         """`logits` applies a snapshot to a batch. The graphs to predict are seen here and nowhere else."""

@@ -62,5 +62,5 @@ def _fields(report: Report, place: Place) -> dict[str, Any]:
 def no_formula(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
     if isinstance(value, str):
-        return f"'{value}" if re.match(r"\s*(?![+-]\d+\.?\d*$)[=+@-]", value) else value
+        return f"'{value}" if re.match(r"\s*[=+@-]", value) else value
     return float(f"{value:.6g}") if isinstance(value, float) else value
