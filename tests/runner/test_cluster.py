@@ -40,6 +40,9 @@ class Cluster:
         environment = os.environ | {"TENFOLD_CACHE": str(Path(name, "cache").absolute())}
         return self.start("dask", *arguments, *LOOPBACK, cwd=name, env=environment, stderr=subprocess.DEVNULL)
 
+    def listens(self):
+        return any(each.laddr.port == self.port for each in self.scheduler.net_connections())
+
     def worker(self, name, *options):
         return self.node(name, "worker", self.overrides["executor.address"], "--nthreads=1", *options)
 
@@ -59,7 +62,7 @@ def test_two_workers_give_the_local_scores_and_send_their_states_home(toy, clust
         assert ours.folds == local.folds != []
         for fold in ours.folds:
             assert_array_equal(predictions(fold), predictions(fold, "local"))
-    assert len(saved) == 2 * 30
+    assert len(saved) == 2 * 20, "after each epoch but the last, of ten shared trainings and ten final ones"
     for name in "ab":
         assert len(list(Path(name).glob("cache/received/*/edges.npy"))) == 1
         assert not list(Path(name).glob("**/trials"))
@@ -84,10 +87,12 @@ def test_a_worker_may_die_or_join_late_and_gets_the_model_as_it_was_at_launch(to
     assert len(fits()) == 2 * SCRIPTED_TRIALS + 1
 
 
-def test_a_scheduler_that_dies_ends_the_run_with_a_message(cluster, launch):
+def test_a_scheduler_that_dies_ends_the_run_with_a_message(cluster, launch, monkeypatch):
     scripted()
     script("if len(os.listdir(HOME / 'fits')) > 3: time.sleep(1000)")
     cluster.worker("only")
+    wait_for(cluster.listens)
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")  # how long it tries to reconnect
     process = launch(**cluster.overrides)
     wait_for(lambda: len(fits()) == 4)
     cluster.scheduler.kill()
@@ -107,7 +112,9 @@ def test_the_default_cluster_listens_on_loopback_and_ends_with_its_command(launc
     (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
     wait_for(lambda: all(map(is_gone, family)))
     assert len(trial_files()) == 3
-    assert sent == signal.SIGKILL or "Traceback" not in process.communicate()[1]
+    if sent == signal.SIGINT:
+        assert "Traceback" not in process.communicate()[1]
+        assert process.returncode == 130
 
 
 def test_slurm_is_asked_for_what_the_overrides_say():

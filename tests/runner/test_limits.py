@@ -19,7 +19,7 @@ from tenfold.runner.limits import parse_amount
 def test_past_a_limit_the_cell_is_oor_until_the_limit_is_raised(toy, resource, excess, low, high, starts):
     scripted()
     script(excess)
-    first, second = run(["scripted", "sp"], toy | {f"limits.{resource}": low}, config_dir="my_conf", workers=1)
+    first, second = run(["scripted", "wl"], toy | {f"limits.{resource}": low}, config_dir="my_conf", workers=1)
     assert (first.status, first.mean, second.status) == ("OOR", None, "complete")
     assert f"over the {resource} limit" in tenfold.table("runs")
     assert len(fits()) == starts
