@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,6 +7,9 @@ import pytest
 from helpers import run
 
 import tenfold
+from tenfold.record.baseline import read_baseline
+from tenfold.record.documents import FORMAT
+from tenfold.record.store import Record
 from tenfold.core.files import staged
 
 
@@ -36,3 +40,28 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
         draft.write_text("ne")
         raise KeyboardInterrupt
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_stored_record_of_each_format_opens_whole(version, caplog):
+    runs = Path(shutil.copytree(Path(__file__).parent / "samples" / str(version), "runs"))
+    expected, record = json.loads((runs / "expected.json").read_text()), Record(runs)
+    assert {cell.model: [cell.status, cell.scores] for cell in tenfold.load()} == expected
+    assert all(record.outcome(path.stem) for path in runs.glob("trials/*/*.json"))
+    assert record.exceeded(next(runs.glob("exceeded/*")).stem) == {"time": 0.001}
+    held_out = tenfold.held_out(model="baseline")
+    accuracies = 100 * (held_out["true"] == held_out["predicted"]).groupby(held_out["fold"]).mean()
+    assert accuracies.tolist() == pytest.approx(expected["baseline"][1])
+    assert [entry.scores for entry in read_baseline(runs / "gate.json").cells] == [
+        pytest.approx(expected["wl"][1], abs=0.01)
+    ]
+    assert len(tenfold.predict(runs / "wl.tenfold", runs / "TOY")) == 20
+    assert "damaged" not in caplog.text
+
+
+def test_a_changed_digit_is_damage(toy, caplog):
+    (cell,) = run("wl", toy)
+    path = Record("runs").trial_path(cell.folds[0].trials[0])
+    path.write_text(path.read_text().replace('"seed":', '"seed":1'))
+    assert run("wl", toy)[0].folds == cell.folds
+    assert f"{path} is damaged" in caplog.text
