@@ -3,7 +3,7 @@ PYTHON ?= python3
 TORCH_INDEX ?=
 RUNS ?= runs
 BIN := .venv/bin
-SUITES ?= mutag nci1 scaling kernels overhead
+SUITES ?= mutag nci1 scaling kernels compositions overhead
 
 .PHONY: run test lint gate bench bench-gpu ui install
 

@@ -12,6 +12,7 @@ SUITES = {
     "nci1": "networks.nci1",
     "scaling": "networks.scaling",
     "kernels": "kernels.gram_matrices",
+    "compositions": "kernels.compositions",
     "overhead": "overhead.trivial_trials",
     "gpu": "networks.gpu",
     "gpu-cell": "networks.gpu_cell",

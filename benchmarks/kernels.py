@@ -6,21 +6,37 @@ from pathlib import Path
 import grakel
 import numpy as np
 from measure import named_dataset, report
+from sklearn import clone
 from threadpoolctl import threadpool_limits
 
 from tenfold.core.graphs import Graphs
+from tenfold.models.core_framework import OverCores
 from tenfold.models.sp import ShortestPath
+from tenfold.models.vh import VertexHistogram
 from tenfold.models.wl import WeisfeilerLeman
+from tenfold.models.wl_oa import OptimalAssignment
+from tenfold.models.wl_sp import RefinedShortestPath
 
-# GraKeL's SP needs too long for all of the larger graphs, so both sides then get every tenth.
-WORK = [
-    ("wl", "nci1", 1),
-    ("wl", "dd", 1),
-    ("wl", "collab", 1),
-    ("sp", "nci1", 1),
-    ("sp", "dd", 10),
-    ("sp", "collab", 10),
-]
+KERNELS = {
+    "wl": (WeisfeilerLeman(5), grakel.WeisfeilerLehman(n_iter=5)),
+    "sp": (ShortestPath(), grakel.ShortestPath()),
+    "vh": (VertexHistogram(), grakel.VertexHistogram()),
+    "wl-oa": (OptimalAssignment(5), grakel.WeisfeilerLehmanOptimalAssignment(n_iter=5)),
+    "wl-sp": (RefinedShortestPath(5), grakel.WeisfeilerLehman(n_iter=5, base_graph_kernel=grakel.ShortestPath)),
+    "core-wl": (OverCores(WeisfeilerLeman(5)), grakel.CoreFramework(base_graph_kernel=grakel.WeisfeilerLehman)),
+    "core-sp": (OverCores(ShortestPath()), grakel.CoreFramework(base_graph_kernel=grakel.ShortestPath)),
+}
+Work = list[tuple[str, str, int]]  # a kernel, a dataset, and every how many graphs both sides get, where GraKeL is slow
+
+
+def gram_matrices(scratch: Path, baseline: Path) -> None:
+    compare([("wl", name, 1) for name in ("nci1", "dd", "collab")])
+    compare([("sp", "nci1", 1), ("sp", "dd", 10), ("sp", "collab", 10)])
+
+
+def compositions(scratch: Path, baseline: Path) -> None:
+    compare([("vh", "nci1", 1), ("vh", "dd", 1), ("wl-oa", "nci1", 4), ("wl-sp", "nci1", 16)])
+    compare([("core-wl", "imdb-binary", 1), ("core-sp", "imdb-binary", 1)])
 
 
 def for_grakel(graphs: Graphs, kernel: str) -> list[grakel.Graph]:
@@ -37,12 +53,11 @@ def for_grakel(graphs: Graphs, kernel: str) -> list[grakel.Graph]:
     return converted
 
 
-def gram_matrices(scratch: Path, baseline: Path) -> None:
-    for kernel, name, stride in WORK:
+def compare(work: Work) -> None:
+    for kernel, name, stride in work:
         graphs = named_dataset(name).task.graphs
         graphs = graphs.take(np.arange(0, len(graphs), stride))
-        ours = WeisfeilerLeman(5) if kernel == "wl" else ShortestPath()
-        theirs = grakel.WeisfeilerLehman(n_iter=5) if kernel == "wl" else grakel.ShortestPath()
+        ours, theirs = KERNELS[kernel][0], clone(KERNELS[kernel][1])
         ours.gram(graphs.take([0, 1]))  # loads the compiled code
         inputs = for_grakel(graphs, kernel)
         with threadpool_limits(1):

@@ -46,4 +46,4 @@ def write_folds(dataset: Dataset, path: Path) -> Path:
 
 
 def report(work: str, baseline: float, ours: float, remark: str = "") -> None:
-    print(f"| {work} | {baseline:.2f} | {ours:.2f} | {baseline / ours:.1f}x | {remark} |", flush=True)
+    print(f"| {work} | {baseline:.3g} | {ours:.3g} | {baseline / ours:.1f}x | {remark} |", flush=True)

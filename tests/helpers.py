@@ -6,6 +6,7 @@ import textwrap
 import time
 import uuid
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -18,7 +19,7 @@ from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.graphs import pack
-from tenfold.core.nested import merge
+from tenfold.core.nested import flatten, merge
 from tenfold.core.targets import Targets
 from tenfold.core.task import Task
 from tenfold.data.dataset import load_dataset
@@ -147,15 +148,27 @@ NETWORKS = {
 NETWORKS |= {
     "graphsage-max": ("graphsage", {"model.network.aggregator": "max", "model.network.normalise": True}),
     "diffpool-2": ("diffpool", {"model.network.levels": 2}),
+    "hgcn-hyperboloid": ("hgcn", {"model.network.manifold": "hyperboloid"}),
+    "ecc-2": ("ecc", {"model.network.blocks": 2, "model.network.width": 4}),
     "multisets": ("baseline", {"dataset.features": "degree"}),
 }
 
 
 def small_candidate(network):
-    """Of one of `NETWORKS`, with dropout off."""
+    """Of one of `NETWORKS`, with all chance off."""
     model, overrides = NETWORKS[network]
     candidate = plan(model, budget="quick", **overrides).candidates[-1]
-    return merge(candidate, {"network.dropout": 0.0} if "dropout" in candidate["network"] else {})
+    calm = {key: 0.0 for key in candidate["network"] if key.endswith("dropout")}
+    return merge(
+        candidate, flatten({"network": calm | ({"at_random": False} if "samples" in candidate["network"] else {})})
+    )
+
+
+def problem_for(candidate, task):
+    """With the candidate's pre_transform applied."""
+    from tenfold.learners.neural.transforms import prepared
+
+    return replace(task.problem, graphs=prepared(task.graphs, candidate.get("pre_transform"), "one-hot"))
 
 
 def made_up_cell(model, scores, dataset="nci1", budget="paper", **fields):

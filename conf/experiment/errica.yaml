@@ -5,8 +5,11 @@ rows:
   - {name: Baseline, model: baseline}
   - {name: DGCNN, model: dgcnn, model.network.sort_channels: true}
   - {name: DiffPool, model: diffpool}
+  - {name: ECC, model: ecc}
   - {name: GIN, model: gin, model.network.dropout_at_evaluation: true}
   - {name: GraphSAGE, model: graphsage}
 cases:
   - when: {model: [baseline], dataset: [dd, nci1, proteins]}
     model.network.rectify_logits: true
+  - when: {model: [ecc], dataset: [reddit-binary, reddit-multi-5k, collab]}
+    skip: it ran out of resources in the paper

@@ -12,15 +12,19 @@ def requests(experiment, dataset=None, model=None, **overrides):
     return expand(dataset, model, {"experiment": experiment, "overrides": overrides}).requests
 
 
-@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn"])
-def test_an_experiment_has_the_cells_of_its_published_table(name):
+@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn", "kernel-survey", "repset-graph", "ogb"])
+def test_an_experiment_has_the_cells_of_its_published_table_or_says_why_not(name, caplog):
     with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
-        published = {(row["dataset"].lower(), row["model"]) for row in csv.DictReader(file) if row["table"] == name}
-    not_built_in = {cell for cell in published if cell[1].startswith(("ECC", "HGCN"))}
-    assert {(request["dataset"], request["name"]) for request in requests(name)} == published - not_built_in
+        rows = [row for row in csv.DictReader(file) if row["table"] == name]
+    published = {
+        (r["dataset"].lower(), r["model"]) for r in rows if r["dataset"] != "ALL" and r["protocol"] != "quoted"
+    }
+    ours = {(request["dataset"], request["name"]) for request in requests(name)}
+    assert ours <= published
+    assert all(f"{model} on {dataset} is left out" in caplog.text for dataset, model in published - ours)
 
 
-@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn"])
+@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn", "kernel-survey", "repset-graph"])
 def test_every_row_can_be_planned(name):
     sweep = expand("mutag", None, {"experiment": name, "budget": "quick", "overrides": {"dataset.folds": "stratified"}})
     assert [plan.cell.row for plan in plan_cells(sweep, Hardware())] == [each["name"] for each in sweep.requests]

@@ -15,6 +15,7 @@ from helpers import (
     ogb_assay,
     packed,
     plan,
+    problem_for,
     small_candidate,
     toy_graphs,
     user_model,
@@ -23,6 +24,7 @@ from numpy.testing import assert_allclose
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.nested import merge
@@ -33,13 +35,17 @@ from tenfold.learners.neural.eager import EagerEngine
 from tenfold.learners.neural.functional import Knobs, State, fresh_state
 from tenfold.learners.neural.padding import Resident, schedule
 from tenfold.learners.neural.probe import require_stackable
+from tenfold.learners.neural.recipe import Recipe
 from tenfold.learners.neural.stack import Stack, new_stack, train_stack
 from tenfold.learners.neural.trainer import train
 from tenfold.learners.neural.training import Training
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
-networks = pytest.mark.parametrize("network", NETWORKS)
+EXEMPT = [
+    name for name, (model, _) in NETWORKS.items() if "stacking" in Catalog().get("model", model)[1].get("exempt", {})
+]
+networks = pytest.mark.parametrize("network", [name for name in NETWORKS if name not in EXEMPT])
 
 GRAPHS = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(4)), *toy_graphs(58)[0]]
 # Continuous features, because rounding decides the gradient of a maximum between equal nodes.
@@ -56,6 +62,7 @@ def precise():
 def members(network):
     """Three groups of trials, with 3, 2 and 2 batches an epoch and settings of their own."""
     base, ids = small_candidate(network) | {"batch_size": 12, "stop": "loss"}, np.arange(60)
+    base |= {"scheduler": None} if "milestones" in base.get("scheduler", {}) else {}
     halving = {"_target_": "torch.optim.lr_scheduler.StepLR", "step_size": 2, "gamma": 0.5}
     changes = [
         {"lr": 0.01, "max_epochs": 6, "scheduler": halving},
@@ -75,15 +82,15 @@ def members(network):
 
 
 def trainings(groups):
-    return [Training(TASK.problem, trials) for trials in groups]
+    return [Training(problem_for(trials[0].candidate, TASK), trials) for trials in groups]
 
 
 def engine_for(training):
-    return EagerEngine(training.recipe.new_network(TASK.problem, training.trial.seed), training.recipe)
+    return EagerEngine(training.recipe.new_network(training.problem, training.trial.seed), training.recipe)
 
 
 def stack_of(group, device):
-    return new_stack(group, [Knobs(training.recipe) for training in group], Resident(TASK.graphs, device))
+    return new_stack(group, [Knobs(training.recipe) for training in group], Resident(group[0].problem.graphs, device))
 
 
 def assert_same(outcomes, expected):
@@ -108,7 +115,8 @@ def test_an_epoch_has_the_same_losses_gradients_weights_and_statistics(network, 
         # Adam's first moment is a weighted sum of the epoch's gradients.
         moments = [engine.optimizer.state[p].get("exp_avg", 0 * p).flatten() for p in engine.network.parameters()]
         ours, theirs = State(*(tensor[place].cpu() for tensor in stack.state)), fresh_state(engine.network)
-        assert_close(ours.mean[:-1], torch.cat(moments), atol=1e-8, rtol=1e-6)
+        if isinstance(engine.optimizer, torch.optim.Adam):
+            assert_close(ours.mean[:-1], torch.cat(moments), atol=1e-8, rtol=1e-6)
         assert_close(ours.weights, theirs.weights, atol=1e-6, rtol=0)
         assert_close(ours.buffers, theirs.buffers, atol=1e-6, rtol=1e-8)
 
@@ -116,7 +124,8 @@ def test_an_epoch_has_the_same_losses_gradients_weights_and_statistics(network, 
 @devices
 @networks
 def test_members_that_stop_apart_have_the_outcomes_of_lone_trainings(network, device):
-    stacked = train_stack(trainings(members(network)), Resident(TASK.graphs, device))
+    group = trainings(members(network))
+    stacked = train_stack(group, Resident(group[0].problem.graphs, device))
     assert len({len(outcomes[1].curve["train_loss"]) for outcomes in stacked}) > 1
     for outcomes, training in zip(stacked, trainings(members(network)), strict=True):
         assert_same(outcomes, train(engine_for(training), training))
@@ -199,8 +208,16 @@ def test_a_stack_that_runs_out_of_memory_is_halved(monkeypatch, device):
 
 @networks
 def test_the_probe_passes_every_built_in_network_on_real_molecules(network):
-    training = Training(TASK.problem, members(network)[0])
-    assert require_stackable(training.recipe, plan("wl").dataset.task.problem) is None
+    model, overrides = NETWORKS[network]
+    planned = plan(model, budget="quick", **overrides)
+    candidate = planned.candidates[-1]
+    assert require_stackable(Recipe(**candidate), problem_for(candidate, planned.dataset.task)) is None
+
+
+@pytest.mark.parametrize("network", EXEMPT)
+def test_a_network_that_is_exempt_from_stacking_is_found_out(monkeypatch, network):
+    learner, _ = learner_with_gpus(monkeypatch, 1, network, budget="quick")
+    assert "cannot be stacked" in learner.notices[0]
 
 
 def learner_with_gpus(monkeypatch, count, model, **options):

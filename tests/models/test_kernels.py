@@ -4,13 +4,19 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, labelled, mutag, packed, toy_graphs
+from helpers import as_networkx, labelled, mutag, packed, plan, run, toy_graphs
 from numpy.testing import assert_allclose, assert_array_equal
 
+import tenfold
 from tenfold.learners.grams import normalised_gram
+from tenfold.models.core_framework import OverCores, core_numbers
 from tenfold.models.gr import Graphlets, canonical_forms
 from tenfold.models.sp import ShortestPath
+from tenfold.models.survey import Survey
+from tenfold.models.vh import VertexHistogram
 from tenfold.models.wl import WeisfeilerLeman
+from tenfold.models.wl_oa import OptimalAssignment
+from tenfold.models.wl_sp import RefinedShortestPath
 
 grakel = pytest.importorskip("grakel")
 
@@ -66,3 +72,65 @@ def test_sampled_graphlets_tend_to_the_exact_shares():
     assert_array_equal(sampled.pattern, exact.pattern)
     subsets = np.array([84, 126, 126])[exact.pattern % 7 - 3]
     assert_allclose(sampled.times / 30_000, exact.times / subsets, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (VertexHistogram(), grakel.VertexHistogram()),
+        (OptimalAssignment(4), grakel.WeisfeilerLehmanOptimalAssignment(n_iter=4)),
+        (RefinedShortestPath(2), grakel.WeisfeilerLehman(n_iter=2, base_graph_kernel=grakel.ShortestPath)),
+        (OverCores(ShortestPath()), grakel.CoreFramework(base_graph_kernel=grakel.ShortestPath)),
+        (
+            OverCores(WeisfeilerLeman(3)),
+            grakel.CoreFramework(base_graph_kernel=(grakel.WeisfeilerLehman, {"n_iter": 3})),
+        ),
+    ],
+    ids=["vh", "wl-oa", "wl-sp", "core-sp", "core-wl"],
+)
+def test_the_compositions_equal_grakel(graphs, ours, theirs):
+    assert_array_equal(ours.gram(packed(graphs[:60])), theirs.fit_transform(for_grakel(graphs[:60])))
+
+
+def test_core_numbers_equal_networkx(graphs):
+    ours = packed(graphs)
+    expected = [number for graph in graphs for _, number in sorted(nx.core_number(graph).items())]
+    assert_array_equal(core_numbers(ours.node_ptr, ours.neighbour_ptr(), ours.edges[1]), expected)
+
+
+def test_the_adapter_gives_grakels_matrix_though_it_computes_a_repeated_graph_once():
+    graphs = 2 * toy_graphs(5)[0]
+    expected = grakel.OddSth(h=2).fit_transform(for_grakel(graphs))
+    assert_array_equal(Survey("odd-sth", h=2).gram(packed(graphs)), expected)
+
+
+def test_svm_theta_reads_all_its_features():
+    assert (Survey("svm-theta", n_samples=100).gram(mutag().task.graphs).diagonal() > 0).all()
+
+
+def test_a_slow_kernels_matrix_is_computed_once_and_again_if_it_is_damaged(toy, monkeypatch, tmp_path):
+    def folds(runs):
+        monkeypatch.setattr("tenfold.learners.grams._matrices", {})
+        return run("pk", toy, runs_dir=runs)[0].folds
+
+    computed, gram = [], Survey.gram
+    monkeypatch.setenv("TENFOLD_CACHE", str(tmp_path))
+    monkeypatch.setattr(Survey, "gram", lambda *arguments: computed.append(1) or gram(*arguments))
+    assert (expected := folds("first")) == folds("second") != []
+    (path,) = tmp_path.glob("grams/*.npz")
+    path.write_bytes(path.read_bytes()[:-100])
+    assert folds("third") == expected
+    assert len(computed) == 2
+
+
+@pytest.mark.parametrize(("model", "told"), [("sm", "up to 200 nodes"), ("wl-sp", "pairs of colours")])
+def test_a_kernel_that_cannot_take_a_dataset_says_why_while_planning(model, told, monkeypatch):
+    monkeypatch.setattr("tenfold.models.wl_sp.MOST_PATTERNS", 10**3)
+    graphs = tenfold.from_graphs([nx.path_graph(201)] * 12, [0, 1] * 6)
+    with pytest.raises(tenfold.TenfoldError, match=told):
+        plan(model, graphs)
+
+
+def test_a_kernel_that_depends_on_the_other_graphs_is_not_saved(toy):
+    with pytest.raises(tenfold.TenfoldError, match="sampled from all graphs"):
+        tenfold.fit(model="ml", overrides=toy)

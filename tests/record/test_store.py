@@ -7,10 +7,10 @@ import pytest
 from helpers import run
 
 import tenfold
+from tenfold.core.files import staged
 from tenfold.record.baseline import read_baseline
 from tenfold.record.documents import FORMAT
 from tenfold.record.store import Record
-from tenfold.core.files import staged
 
 
 def test_a_cell_is_read_back_whole(toy):

@@ -1,11 +1,14 @@
 """An experiment is a paper's table: its datasets, its rows, and the overrides that the paper implies."""
 
+import logging
 from dataclasses import dataclass, field
 
 from tenfold.api.catalog import Catalog
 from tenfold.core.errors import ConfigError
 from tenfold.core.nested import Tree, flatten
 from tenfold.core.schema import parse
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class Experiment:
     rows: list[Tree]  # the overrides of each, `model` among them
     about: str = ""
     overrides: Tree = field(default_factory=dict)  # of every cell
-    cases: list[Tree] = field(default_factory=list)  # more, each `when` a cell's dataset or model is listed
+    cases: list[Tree] = field(default_factory=list)  # more, or `skip`, `when` a cell's dataset or model is listed
 
 
 def expand_experiment(catalog: Catalog, request: Tree) -> list[Tree]:
@@ -42,5 +45,10 @@ def expand_experiment(catalog: Catalog, request: Tree) -> list[Tree]:
                     cell |= flatten({key: value for key, value in case.items() if key != "when"})
             if any(key.startswith("model.") and cell.get(key) != value for key, value in request.items()):
                 cell.pop("name", None)  # no longer the paper's row
-            found.append(cell | request)
+            if reason := cell.pop("skip", None):
+                log.warning("%s on %s is left out: %s.", cell.get("name", cell["model"]), cell["dataset"], reason)
+            else:
+                found.append(cell | request)
+    if not found:
+        raise ConfigError(f"The experiment {name} leaves out all of these cells. To try them, drop experiment=.")
     return found

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from tenfold.api.catalog import BUILT_IN, Catalog
 from tenfold.api.composing import changed, compose, settings
+from tenfold.api.embedding import embedded
 from tenfold.api.options import Sweep
 from tenfold.api.scoring import completed
 from tenfold.api.search import Budget, apply_cases, candidates, changes
@@ -59,7 +60,7 @@ def plan_cells(sweep: Sweep, hardware: Hardware, load: Callable[[DatasetSpec], D
     plans: dict[str, Plan] = {}
     for request, config in configs:
         if (key := digest(config["dataset"])) not in datasets:
-            dataset = load(parse(DatasetSpec, config["dataset"], "dataset."))
+            dataset = embedded(load(parse(DatasetSpec, config["dataset"], "dataset.")))
             _introduce(dataset)
             datasets[key] = dataset, Labels(dataset.task.targets, dataset.ids, dataset.task.y)
         plan = _plan(sweep.catalog, request, config, *datasets[key], hardware)

@@ -44,14 +44,15 @@ def table(
     against: str | None = None,
     selected: bool = False,
     per_target: bool = False,
+    timing: bool = False,
     without_twins: bool = False,
     **filters: Unpack[Filters],
 ) -> str:
     """The comparison table, as `markdown`, `latex`, `csv`, `json` or `html`.
 
     `published` sets the papers' figures beside ours. `against` compares every row with the one named. `selected` lists
-    each fold's winning candidate, and `per_target` each target's score. `without_twins` scores
-    only the test graphs that have no twin in training.
+    each fold's winning candidate, `per_target` each target's score, and `timing` the seconds per epoch.
+    `without_twins` scores only the test graphs that have no twin in training.
     """
     require_choice("format", format, FORMATS)
     if published and without_twins:
@@ -64,6 +65,7 @@ def table(
         compare_against(arranged, against) if against else [],
         selected,
         per_target,
+        timing,
     )
     return str(import_module(f"tenfold.report.formats.{format}").render(report))
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -30,6 +30,9 @@ def completed(cell: Cell, dataset: Dataset, candidates: list[Tree], assessed: Se
     if capped := sum(not outcome.converged for outcome in finals):
         notes.append(f"{capped} of {len(finals)} final fits stopped at max_iter")
     seconds = round(sum(outcome.seconds for outcome in [*tried, *finals]), 2)
+    if per_epoch := [outcome.seconds / outcome.epochs for outcome in finals if outcome.epochs]:
+        engines = sorted({f"{outcome.device}, {outcome.mode}" for outcome in finals})
+        cell = replace(cell, epoch_seconds=median(per_epoch), engines=engines)
     return replace(cell, status="complete", folds=folds, notes=notes, seconds=seconds)
 
 

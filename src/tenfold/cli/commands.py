@@ -64,7 +64,7 @@ def data(arguments: Namespace) -> int:
 
 def table(arguments: Namespace) -> int:
     """Print the table of what has been run."""
-    names = ("published", "against", "selected", "per_target", "without_twins", "dataset", "model", "budget")
+    names = ("published", "against", "selected", "per_target", "timing", "without_twins", "dataset", "model", "budget")
     text = tenfold.table(arguments.runs, arguments.format, **{name: getattr(arguments, name) for name in names})
     return _put(text, arguments.output)
 

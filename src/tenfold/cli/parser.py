@@ -94,6 +94,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("table", "--against", metavar="ROW", help="also compare every row with this one")
     switch("table", "--selected", help="also list each fold's winning candidate")
     switch("table", "--per-target", help="also list the score of each of several targets")
+    switch("table", "--timing", help="also list each network's seconds per epoch")
     switch("table compare", "--without-twins", help="score only the test graphs that have no twin in training")
     switch("check", "--update", help="record the cells that the overrides name, or renew all")
     add("check", "--junit", metavar="FILE", help="also write JUnit XML")

@@ -145,6 +145,21 @@ def _open_once(folder: Path) -> Graphs:
     return open_graphs(folder)
 
 
+def as_lists(graphs: Graphs) -> list[list[Any]]:
+    """GraKeL's input: [adjacency matrix, node labels, edge labels]. With edge sets it would lose isolated nodes."""
+    kinds = np.zeros(len(graphs.edge_attr), int)
+    if graphs.d_edge:
+        kinds = np.unique(graphs.edge_attr, axis=0, return_inverse=True)[1].ravel()
+    found = []
+    for index, size in enumerate(graphs.sizes):
+        nodes, edges = (slice(*ptr[index : index + 2]) for ptr in (graphs.node_ptr, graphs.edge_ptr))
+        adjacency = np.zeros((size, size))
+        adjacency[tuple(graphs.edges[:, edges])] = 1
+        of_edges = dict(zip(map(tuple, graphs.edges[:, edges].T.tolist()), kinds[edges].tolist(), strict=True))
+        found.append([adjacency, dict(enumerate(graphs.node_labels[nodes].tolist())), of_edges])
+    return found
+
+
 def to_lines(texts: Iterable[str]) -> np.ndarray:
     return np.frombuffer("".join(f"{text}\n" for text in texts).encode(), np.uint8)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tenfold.core.digest import digest
 
-LIBRARIES = ("tenfold", "numpy", "scipy", "scikit-learn", "numba", "torch", "torch-geometric", "rdkit")
+LIBRARIES = ("tenfold", "numpy", "scipy", "scikit-learn", "numba", "torch", "torch-geometric", "grakel", "rdkit")
 # Their code is too large to read for every run. Their versions are recorded instead.
 FRAMEWORKS = {"torch", "torch_geometric", "sklearn", "grakel", "rdkit"}
 

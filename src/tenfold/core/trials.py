@@ -55,6 +55,7 @@ class Outcome:
     score: float | None  # on the validation graphs, at the best epoch
     predictions: np.ndarray | None = None  # [graphs, outputs], as `Targets` describes
     best_epoch: int | None = None  # counted from 1
+    epochs: int = 0  # that it ran for
     curve: dict[str, list[float]] = field(default_factory=dict)  # one value per epoch
     diverged: bool = False  # the loss stopped being finite
     converged: bool = True  # false if a solver hit its iteration cap

@@ -19,6 +19,7 @@ FEATURES = {
     "atoms": "OGB's atom features",
     "degree": "node degrees",
     "constant": "structure only",
+    "struc2vec": "struc2vec embeddings",  # which `api.embedding` fills in
 }
 WIDEST_STORED = 128  # wider one-hot labels are kept as indices, and expanded batch by batch
 WIDEST = 1 << 16

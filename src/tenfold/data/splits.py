@@ -27,7 +27,7 @@ def choose_folds(spec: DatasetSpec, packed: Packed, task: Task) -> tuple[list[Fo
     if spec.split in DRAWN_FOLDS:
         return _draw(spec, task)
     if spec.folds in spec.fold_files:
-        entry, features = spec.fold_files[spec.folds], packed.encoding.features
+        entry, features = spec.fold_files[spec.folds], packed.encoding.features.replace("struc2vec", "degree")
         if "file" not in entry and features not in entry:
             raise ConfigError(f"No folds are published for features={features}. Add dataset.folds=stratified.")
         entry = entry.get(features, entry)

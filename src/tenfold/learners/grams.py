@@ -1,15 +1,20 @@
 """A kernel's cosine-normalised Gram matrix or features, cached in the worker that needs them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
+from filelock import FileLock
 
-from tenfold.core.building import build
+from tenfold.core.building import build, target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
-from tenfold.core.graphs import Graphs
+from tenfold.core.files import cache_folder, staged
+from tenfold.core.graphs import Graphs, as_lists
 from tenfold.core.nested import Tree
+from tenfold.core.source import fingerprint_modules, versions
 
 CACHE_BYTES = 1 << 30
 _matrices: dict[str, Any] = {}  # of this worker, least recently used first
@@ -33,21 +38,6 @@ def raw_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
     return gram
 
 
-def as_lists(graphs: Graphs) -> list[list[Any]]:
-    """GraKeL's input: [adjacency matrix, node labels, edge labels]. With edge sets it would lose isolated nodes."""
-    kinds = np.zeros(len(graphs.edge_attr), int)
-    if graphs.d_edge:
-        kinds = np.unique(graphs.edge_attr, axis=0, return_inverse=True)[1].ravel()
-    found = []
-    for index, size in enumerate(graphs.sizes):
-        nodes, edges = (slice(*ptr[index : index + 2]) for ptr in (graphs.node_ptr, graphs.edge_ptr))
-        adjacency = np.zeros((size, size))
-        adjacency[tuple(graphs.edges[:, edges])] = 1
-        of_edges = dict(zip(map(tuple, graphs.edges[:, edges].T.tolist()), kinds[edges].tolist(), strict=True))
-        found.append([adjacency, dict(enumerate(graphs.node_labels[nodes].tolist())), of_edges])
-    return found
-
-
 def normalised_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
     """K_ij / √(K_ii K_jj). A graph without features resembles nothing."""
     gram = raw_gram(kernel, graphs)
@@ -61,7 +51,25 @@ def normalised_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
 
 
 def cached_gram(kernel: Tree, graphs: Graphs) -> np.ndarray:
-    gram: np.ndarray = cached(["gram", kernel], graphs, lambda: normalised_gram(build(kernel), graphs))
+    def compute() -> np.ndarray:
+        built = build(kernel)
+        return _stored(kernel, graphs) if getattr(built, "is_slow", False) else normalised_gram(built, graphs)
+
+    gram: np.ndarray = cached(["gram", kernel], graphs, compute)
+    return gram
+
+
+def _stored(kernel: Tree, graphs: Graphs) -> np.ndarray:
+    """On disk, so that it is computed once for all workers, rounds and reruns."""
+    code = fingerprint_modules([__name__, *target_modules(kernel)])
+    path = cache_folder() / "grams" / f"{digest(kernel, graphs.fingerprint, code, versions())}.npz"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
+            return np.asarray(stored["gram"])
+        gram = normalised_gram(build(kernel), graphs)
+        with suppress(OSError), staged(path) as draft:  # a full cache costs only time
+            np.savez(draft, gram=gram)
     return gram
 
 

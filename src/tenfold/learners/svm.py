@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tenfold.learners.heads import Heads  # imports scikit-learn, which only workers need
 
 LARGEST_GRAM = 15_000  # graphs, and so 1.8 GB. Beyond it, a linear model reads the kernel's sparse features
-PREDICTED_AT_ONCE = 2000
+PREDICTED_AT_ONCE, TIMED_GRAPHS = 2000, 60
 RECORDING_SECONDS = 0.001  # of one trial
 
 
@@ -58,12 +58,15 @@ class SVMLearner:
         for kernel in (build_checked("model.kernel", spec) for spec in self.kernels):
             self._check(kernel)
         self.reads = "node_labels" if getattr(kernel, "reads_labels", True) else None
+        self.slow = getattr(kernel, "is_slow", False)
         self.reads_edge_attr = not is_built_in(self.kernels)
 
     def _check(self, kernel: Any) -> None:
         name = type(kernel).__name__
         if not any(hasattr(kernel, method) for method in ("gram", "fit_transform", "transform")):
             raise ConfigError(f"{name} is no kernel. Give it fit_transform(graphs), which returns the Gram matrix.")
+        if hasattr(kernel, "check"):
+            kernel.check(self.problem.graphs)
         if self.linear and not hasattr(kernel, "unit_features"):
             size = len(self.problem.graphs)
             raise ConfigError(
@@ -76,9 +79,9 @@ class SVMLearner:
             raw_gram(build(spec), self.problem.graphs.take(rehearsal_ids(self.problem)))
 
     def jobs(self, trials: Sequence[Trial]) -> list[Job]:
-        """All values of C share a kernel's rows and columns for a fold."""
-        groups = grouped(trials, lambda trial: (digest(trial.candidate["kernel"]), trial.train.fingerprint))
-        groups.sort(key=lambda group: digest(group[0].candidate["kernel"]))
+        """All values of C share a kernel's rows and columns for a fold. Slow kernels go to a worker each."""
+        groups = grouped(trials, _kernel_of if self.slow else _inputs_of)
+        groups.sort(key=lambda group: _kernel_of(group[0]))
         # Equal costs keep the jobs of one kernel together, and so its matrix in the cache.
         size = len(self.problem.graphs)
         seconds = (0.003 + (1e-4 * size if self.linear else 3e-8 * size**2)) * len(self.problem.targets.names)
@@ -90,25 +93,37 @@ class SVMLearner:
     def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
         from tenfold.learners import heads, machines  # noqa: F401  (so that their import is not timed)
 
-        monitor, outcomes = monitor or Monitor(), []
-        monitor.begin()
-        inputs = self._inputs(trials[0])
-        of_train = inputs(trials[0].train.ids)
-        for trial in trials:
+        monitor, outcomes = monitor or Monitor(), {}
+        for group in grouped(trials, _inputs_of):
             monitor.begin()
-            outcomes.append(self._fit_one(trial, of_train).outcome(trial, inputs, self.problem))
-        return outcomes
+            inputs = self._inputs(group[0])
+            of_train = inputs(group[0].train.ids)
+            for trial in group:
+                monitor.begin()
+                outcomes[trial] = self._fit_one(trial, of_train).outcome(trial, inputs, self.problem)
+        return [outcomes[trial] for trial in trials]
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:
         import tenfold.learners.machines  # noqa: F401  (so that its import is not timed)
 
-        job, kernels = jobs[len(jobs) // 2], len({digest(job.trials[0].candidate["kernel"]) for job in jobs})
+        job, kernels = jobs[len(jobs) // 2], len({_kernel_of(job.trials[0]) for job in jobs})
+        fits = sum(len(each.trials) for each in jobs) + later_trials
+        if self.slow:  # so a sample is timed, and scaled by its number of pairs
+            graphs = self.problem.graphs
+            sample = graphs.take(np.linspace(0, len(graphs) - 1, min(len(graphs), TIMED_GRAPHS)).astype(int))
+            kernel, seconds = build(job.trials[0].candidate["kernel"]), []
+            for part in (sample.take([0]), sample.take(np.arange(0, len(sample), 2)), sample):
+                start = time.perf_counter()
+                raw_gram(kernel, part)
+                seconds.append(time.perf_counter() - start)
+            power = np.log2(seconds[2] / seconds[1]).clip(1, 2)
+            of_matrices = kernels * seconds[2] * (len(graphs) / len(sample)) ** power
+            return float(of_matrices / min(workers, kernels) + fits * job.cost / len(job.trials) / workers)
         start = time.perf_counter()
         self._inputs(job.trials[0])
         middle = time.perf_counter()
         self.fit(job.trials)
         per_fit = (time.perf_counter() - middle) / len(job.trials)
-        fits = sum(len(each.trials) for each in jobs) + later_trials
         of_matrices = kernels * (middle - start)  # each worker needs each
         return of_matrices + fits * (per_fit / workers + RECORDING_SECONDS)
 
@@ -151,3 +166,11 @@ class SVMLearner:
         recipe, regression = SVMRecipe(**trial.candidate), self.problem.targets.kind == "regression"
         new = partial(machine, recipe.C, recipe.max_iter, regression=regression, linear=self.linear)
         return Heads.fit(new, of_train, trial.train.y, self.problem, pairwise=not self.linear)
+
+
+def _kernel_of(trial: Trial) -> str:
+    return digest(trial.candidate["kernel"])
+
+
+def _inputs_of(trial: Trial) -> tuple[str, str]:
+    return _kernel_of(trial), trial.train.fingerprint

@@ -1,11 +1,13 @@
 """Kernels that are dot products of sparse counts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from tenfold.core.digest import paired
 from tenfold.core.graphs import Graphs
 
 # A pattern in more than this share of the graphs is cheaper to multiply densely.
@@ -23,6 +25,18 @@ class Counts(NamedTuple):
     graph: np.ndarray
     pattern: np.ndarray
     times: np.ndarray
+
+    def added_up(self) -> "Counts":
+        """With one entry for each pattern of each graph."""
+        names = paired(self.pattern, self.graph)
+        order = np.argsort(names)
+        starts = np.flatnonzero(np.r_[True, np.diff(names[order]) != 0][: len(order)])
+        first = order[starts]
+        return Counts(self.graph[first], self.pattern[first], np.add.reduceat(self.times[order], starts))
+
+
+def joined(parts: Iterable[Counts]) -> Counts:
+    return Counts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class CountingKernel(ABC):

@@ -43,6 +43,12 @@ def neighbour_mean(h: Tensor, batch: Batch) -> Tensor:
     return neighbour_sum(h, batch) / batch.degree.clamp(min=1)
 
 
+def neighbour_max(h: Tensor, batch: Batch) -> Tensor:
+    """The element-wise maximum over N(v); zero for an isolated node."""
+    found = _max_into(torch.full_like(h, torch.finfo(h.dtype).min), batch.edge_index[1], rows(h, batch.edge_index[0]))
+    return torch.where(batch.degree > 0, found, 0)
+
+
 def closed_sum(h: Tensor, batch: Batch) -> Tensor:
     """The sum over v and its neighbours."""
     return h + neighbour_sum(h, batch)
@@ -90,6 +96,15 @@ def masked_mean(h: Tensor, mask: Tensor | None) -> Tensor:
     if mask is None:
         return h.mean(0)
     return torch.where(mask[:, None], h, 0).sum(0) / mask.sum().clamp(min=1)
+
+
+def glorot(d_in: int, d_out: int, *, bias: bool = True) -> nn.Linear:
+    """With Xavier-uniform weights and a zero bias."""
+    linear = nn.Linear(d_in, d_out, bias)
+    nn.init.xavier_uniform_(linear.weight)
+    if bias:
+        nn.init.zeros_(linear.bias)
+    return linear
 
 
 class Encoder(nn.Module):
@@ -147,3 +162,19 @@ class Dropout(nn.Module):
         if not (self.training or self.at_evaluation) or (isinstance(self.rate, float) and self.rate == 0):
             return h
         return h * ((torch.rand(h.shape, device=h.device) >= self.rate).to(h.dtype) / (1 - self.rate))
+
+
+class Uniform(nn.Module):
+    """Draws from [0, 1) in the shape of a tensor. Outside training, or unless `at_random`, each row is evenly spaced.
+
+    Take all other chance from here, so that the trainer can turn it off when it compares two ways to run a network.
+    """
+
+    def __init__(self, at_random: bool = True) -> None:
+        super().__init__()
+        self.at_random = at_random
+
+    def forward(self, like: Tensor) -> Tensor:
+        if self.training and self.at_random:
+            return torch.rand(like.shape, device=like.device)
+        return ((torch.arange(like.shape[-1], device=like.device) + 0.5) / like.shape[-1]).expand(like.shape)

@@ -21,6 +21,12 @@ def project(x: Tensor) -> Tensor:
     return x * (radius / norm(x)).clamp(max=1)
 
 
+def exp0(u: Tensor) -> Tensor:
+    """tanh(‖u‖) · u/‖u‖"""
+    length = norm(u)
+    return project(u * (length.tanh() / length))
+
+
 def log0(x: Tensor) -> Tensor:
     """artanh(‖x‖) · x/‖x‖"""
     x = project(x)
@@ -31,6 +37,11 @@ def log0(x: Tensor) -> Tensor:
 def mobius_add(x: Tensor, y: Tensor) -> Tensor:
     xy, xx, yy = dot(x, y), dot(x, x), dot(y, y)
     return ((1 + 2 * xy + yy) * x + (1 - xx) * y) / (1 + 2 * xy + xx * yy).clamp(min=FLOOR)
+
+
+def translate(x: Tensor, u: Tensor) -> Tensor:
+    """x ⊕ exp₀(u)"""
+    return project(mobius_add(x, exp0(u)))
 
 
 def distance(x: Tensor, y: Tensor) -> Tensor:

@@ -36,7 +36,7 @@ def _count_paths(
         for start_kind in range(len(own_kinds)):
             farthest = 0
             for source in np.flatnonzero(kind == start_kind):
-                reached = _search(int(source), ptr[first : last + 1], neighbours, distance, queue)
+                reached = search(int(source), ptr[first : last + 1], neighbours, distance, queue)
                 for node in queue[1:reached]:
                     tally[distance[node], kind[node]] += 1
                 farthest = max(farthest, distance[queue[reached - 1]])
@@ -50,7 +50,7 @@ def _count_paths(
 
 
 @njit(cache=True)
-def _search(source: int, ptr: np.ndarray, neighbours: np.ndarray, distance: np.ndarray, queue: np.ndarray) -> int:
+def search(source: int, ptr: np.ndarray, neighbours: np.ndarray, distance: np.ndarray, queue: np.ndarray) -> int:
     """Fill `distance`, and `queue` in the order of visits. Returns how many nodes were reached."""
     distance[:] = -1
     distance[source], queue[0] = 0, source

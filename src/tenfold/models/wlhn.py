@@ -24,6 +24,14 @@ def lay_out(history: Sequence[Tensor], tau: float) -> list[Tensor]:
     return z[1:]
 
 
+def head(width: int, d_out: int, dropout: float) -> nn.Module:
+    return nn.Sequential(
+        *(nn.Linear(width, 128), nn.ReLU(), Dropout(dropout)),
+        *(nn.Linear(128, 64), nn.ReLU(), Dropout(dropout)),
+        nn.Linear(64, d_out),
+    )
+
+
 class WLLayer(nn.Module):
     """h_v ← MLP(h_v + Σ_{u∈N(v)} h_u), with MLP = Lin → ReLU → BN → Lin → ReLU.
 
@@ -69,16 +77,16 @@ class WLHN(nn.Module):
         self.atoms = Encoder(categories or [d_in], width) if molecular else nn.Identity()
         self.embed = nn.Linear(width if molecular else d_in, width)
         self.layers = nn.ModuleList(WLLayer(width, edge_categories if molecular else ()) for _ in range(depth))
-        self.head = nn.Sequential(
-            *(nn.Linear(width, 128), nn.ReLU(), Dropout(dropout)),
-            *(nn.Linear(128, 64), nn.ReLU(), Dropout(dropout)),
-            nn.Linear(64, d_out),
-        )
+        self.head = head(width, d_out, dropout)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def points(self, batch: Batch) -> list[Tensor]:
+        """z⁰…zᵀ"""
         history = [self.embed(self.atoms(batch.x)).relu()]
         for layer in self.layers:
             history.append(layer(history[-1], batch))
         if not self.train_encoder:
             history = [h.detach() for h in history]
-        return self.head(pool_sum(log0(lay_out(history, self.tau)[-1]), batch))
+        return lay_out(history, self.tau)
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.head(pool_sum(log0(self.points(batch)[-1]), batch))

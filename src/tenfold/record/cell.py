@@ -69,6 +69,8 @@ class Cell:
     begun: list[str] = field(default_factory=list, repr=False)  # until it is complete: its trials' keys so far
     trials: int = field(default=0, repr=False)
     seconds: float = field(default=0.0, repr=False)  # summed over its trials
+    epoch_seconds: float | None = field(default=None, repr=False)  # the median of a network's final runs
+    engines: list[str] = field(default_factory=list, repr=False)  # of those, as in `cpu, compiled`
     updated: str = field(default="", repr=False)  # when a run last asked for it
     runs_dir: Path | None = field(default=None, repr=False, compare=False)  # where it was found; not stored
 

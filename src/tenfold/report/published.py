@@ -9,8 +9,18 @@ from typing import Literal
 from tenfold.record.cell import Cell
 
 # Papers quote each other. A figure is credited to the first of these tables that prints it.
-TABLES = ("errica", "rwnn", "wlhn", "kernel-survey", "ogb")
+TABLES = ("errica", "rwnn", "wlhn", "kernel-survey", "ogb", "repset-graph", "wlhn-time")
 SURVEY_PROTOCOL = "survey-svm"  # its kernels were set up in another way, so its figures stand apart
+OTHER_PROTOCOLS = {
+    "repset-cv": "the published figure is of repeated cross-validation, on other folds",
+    "quoted": "the published figure is quoted from another protocol",
+}
+NAMES = {
+    "wl": ["wl", "wl-vh"],
+    "core-wl": ["core-wl-vh"],
+    "lovasz-theta": ["lo-theta"],
+    "approx-repset": ["approxrepset"],
+}
 
 # The overrides that give the authors' behaviour, and so still describe the published model.
 SWITCHES = {
@@ -20,6 +30,9 @@ SWITCHES = {
     "dgcnn": {"network.sort_channels"},
     "diffpool": {"network.normalise"},
     "rwnn": {"network.steps"},
+    "hgcn": {"network.manifold"},
+    "repset": {"network.as_coded"},
+    "approx-repset": {"network.as_coded"},
     "wlhn": {"network.train_encoder"},
 }
 KERNEL_GRID = "the grid is a reconstruction, and C stops at 1e±3"
@@ -27,6 +40,12 @@ DEPARTURES = {
     "sp": f"{KERNEL_GRID}; on social graphs the two papers disagree, in a way that neither records",
     "gr": f"{KERNEL_GRID}; the survey sampled smaller graphlets",
     "wl": KERNEL_GRID,
+    "wl-sp": f"{KERNEL_GRID}; the survey's figures equal its SP's, so it seems to have ignored the refined labels",
+    **dict.fromkeys(("vh", "wl-oa", "core-wl", "core-sp", "rw", "wl-pm", "nh", "nspdk"), KERNEL_GRID),
+    **dict.fromkeys(("lovasz-theta", "odd-sth", "pm", "gh", "sm", "pk", "ml"), KERNEL_GRID),
+    "svm-theta": f"{KERNEL_GRID}; GraKeL's own metric reads only the first feature, and ours reads all",
+    "ecc": "the authors' coarsening is unseeded; the grid is a reconstruction",
+    "hgcn": "no code was released for graphs, so the readout and the grid are WLHN's",
     "baseline": "the authors' fingerprint applies a ReLU to its logits (model.network.rectify_logits=true)",
     "gin": "the authors keep one dropout on while predicting (model.network.dropout_at_evaluation=true); "
     "the grid is reconstructed from their first release",
@@ -57,15 +76,18 @@ def published_for(cell: Cell) -> list[Published]:
     """At most two figures: that of the fair-comparison tables, and the kernel survey's."""
     if cell.overrides["dataset"] != cell.dataset or cell.own_model:
         return []
-    steps = cell.config["model"]["candidates"][0].get("network", {}).get("steps")
-    names = {"rwnn": [f"{steps}-step rwnn"], "wl": ["wl", "wl-vh"]}.get(cell.model, [cell.model])
+    network = cell.config["model"]["candidates"][0].get("network", {})
+    names = {
+        "rwnn": [f"{network.get('steps')}-step rwnn"],
+        "hgcn": ["hgcn (hyperboloid)" if network.get("manifold") == "hyperboloid" else "hgcn (poincareball)"],
+    }.get(cell.model) or NAMES.get(cell.model, [cell.model])
     if cell.dataset.startswith("ogbg-"):  # its GCN and GIN are OGB's own
-        names = [] if cell.model in ("gcn", "gin") else [cell.model.removesuffix("-ogb")]
+        names = [] if cell.model in ("gcn", "gin") else [name.removesuffix("-ogb") for name in names]
     found: dict[bool, Published] = {}
     for row in (row for name in names for row in _figures().get((cell.dataset, name, cell.metric), [])):
         mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))
         verdict: Literal["consistent", "inconsistent", "not comparable"] = "not comparable"
-        reason = _difference(cell)
+        reason = OTHER_PROTOCOLS.get(row["protocol"]) or _difference(cell)
         if mean is None or std is None or cell.mean is None:
             reason = "one of the two has no score"
         elif not reason:
@@ -73,6 +95,11 @@ def published_for(cell: Cell) -> list[Published]:
         survey = row["protocol"] == SURVEY_PROTOCOL
         found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
     return list(found.values())
+
+
+def published_seconds(cell: Cell) -> float | None:
+    rows = [] if cell.own_model else _figures().get((cell.dataset, cell.model, "seconds_per_epoch"), [])
+    return float(rows[0]["mean"]) if rows else None
 
 
 def _difference(cell: Cell) -> str:

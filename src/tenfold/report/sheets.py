@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 from statistics import fmean
 
 from tenfold.core.metrics import METRICS
@@ -9,7 +10,7 @@ from tenfold.core.nested import label
 from tenfold.core.wording import listed
 from tenfold.record.cell import Cell
 from tenfold.report.comparison import Comparison
-from tenfold.report.published import DEPARTURES, HOLDOUT_DEPARTURE, Published, published_for
+from tenfold.report.published import DEPARTURES, HOLDOUT_DEPARTURE, Published, published_for, published_seconds
 from tenfold.report.standing import BASELINES, Place, Standing
 from tenfold.report.table import Table
 
@@ -43,6 +44,7 @@ class Report:
     against: list[Comparison] = field(default_factory=list)
     selected: bool = False
     per_target: bool = False
+    timing: bool = False
 
     def sheets(self) -> list[Sheet]:
         sheets = [_scores(self)]
@@ -50,6 +52,7 @@ class Report:
         sheets += [
             sheet for column in self.table.columns if self.per_target and (sheet := _targets(self.table, column))
         ]
+        sheets += [_timing(self.table, self.published)] if self.timing else []
         return sheets + ([selections(self.table)] if self.selected else [])
 
 
@@ -178,6 +181,20 @@ def _targets(table: Table, column: str) -> Sheet | None:
     rows = [[Entry(name), *(entry(cell, name) for cell in cells.values())] for name in first.targets]
     caption = f"Test {metric.title} of each target of {column}, over the {first.over} on which it is defined."
     return Sheet(f"Targets of {column}", ["Target", *cells], rows, caption)
+
+
+def _timing(table: Table, published: bool) -> Sheet:
+    timed = {place: cell for place, cell in table.cells.items() if cell.epoch_seconds}
+    kinds = {"": lambda cell: cell.epoch_seconds} | ({", published": published_seconds} if published else {})
+    rows = []
+    for row, (suffix, seconds) in product(table.rows, kinds.items()):
+        found = [seconds(timed[row, column]) if (row, column) in timed else None for column in table.columns]
+        if any(found):
+            rows.append([Entry(row + suffix), *(Entry(f"{each:.3g}" if each else "") for each in found)])
+    engines = "; ".join(sorted({engine for cell in timed.values() for engine in cell.engines})) or "no network ran"
+    caption = f"Seconds per epoch, validation included: the median of the final runs, each on one worker ({engines})."
+    caption += " The published ones, of Nikolentzos et al. (2023), are from other hardware." * published
+    return Sheet("Seconds per epoch", ["Model", *table.columns], rows, caption)
 
 
 def selections(table: Table) -> Sheet:

@@ -34,24 +34,24 @@ class State(NamedTuple):
 
 
 class Knobs:
-    """Adam's settings for one training. A real optimiser and scheduler keep them, on a stand-in parameter."""
+    """The optimiser's settings for one training. A real optimiser and scheduler keep them, on a stand-in parameter."""
 
     def __init__(self, recipe: Recipe) -> None:
         optimizer = recipe.new_optimizer([nn.Parameter(torch.zeros(1))])
         self.group, self.clip_norm = optimizer.param_groups[0], recipe.clip_norm or math.inf
-        if type(optimizer) not in (torch.optim.Adam, torch.optim.AdamW) or any(
-            self.group[option] for option in ("amsgrad", "maximize")
-        ):
-            raise UnsupportedError("its optimiser is not plain Adam or AdamW")
+        self.is_adam = type(optimizer) in (torch.optim.Adam, torch.optim.AdamW)
+        options = any(self.group.get(option) for option in ("amsgrad", "maximize", "momentum"))
+        if options or not (self.is_adam or type(optimizer) is torch.optim.SGD):
+            raise UnsupportedError("its optimiser is not plain Adam, AdamW or SGD")
         if recipe.loss or recipe.transform:
             raise UnsupportedError(f"it has its own {'loss' if recipe.loss else 'transform'}")
         self.schedule = Schedule(recipe, optimizer)
         optimizer.step()  # does nothing, but schedulers expect it
 
     def values(self) -> list[float]:
-        group = self.group
-        l2, decay = (0, group["weight_decay"]) if group["decoupled_weight_decay"] else (group["weight_decay"], 0)
-        return [group["lr"], l2, decay, *group["betas"], group["eps"], self.clip_norm]
+        group, betas = self.group, self.group.get("betas", (0, 0))
+        l2, decay = (0, group["weight_decay"]) if group.get("decoupled_weight_decay") else (group["weight_decay"], 0)
+        return [group["lr"], l2, decay, *betas, group.get("eps", 1), self.clip_norm, float(self.is_adam)]
 
 
 def require_plain_batches(recipe: Recipe, problem: Problem) -> None:
@@ -60,15 +60,18 @@ def require_plain_batches(recipe: Recipe, problem: Problem) -> None:
 
 
 def adam(state: State, knobs: Tensor, gradient: Tensor) -> State:
-    """Gradient clipping and `torch.optim.Adam`. A frozen weight gets a zero gradient, and so never moves."""
-    lr, l2, decay, beta1, beta2, eps, clip_norm = knobs.unbind()
+    """Gradient clipping and `torch.optim.Adam`, which without betas, with ε = 1 and not `adaptive` is SGD.
+
+    A frozen weight gets a zero gradient, and so never moves.
+    """
+    lr, l2, decay, beta1, beta2, eps, clip_norm, adaptive = knobs.unbind()
     gradient = gradient * state.trainable
     gradient = gradient * (clip_norm / (gradient.square().sum().sqrt() + 1e-6)).clamp(max=1)
     gradient = gradient + l2 * state.weights * state.trainable
     steps = state.steps + 1
     mean = beta1 * state.mean + (1 - beta1) * gradient
     square = beta2 * state.square + (1 - beta2) * gradient.square()
-    move = lr / (1 - beta1**steps) * mean / (square.sqrt() / (1 - beta2**steps).sqrt() + eps)
+    move = lr / (1 - beta1**steps) * mean / (adaptive * square.sqrt() / (1 - beta2**steps).sqrt() + eps)
     weights = state.weights * (1 - lr * decay * state.trainable) - move
     return state._replace(weights=weights, mean=mean, square=square, steps=steps)
 
@@ -128,7 +131,7 @@ def _describe(value: object, otherwise: object) -> object:
     if isinstance(value, list | tuple):
         return [_describe(item, otherwise) for item in value]
     name = getattr(value, "__qualname__", "<unnamed>")
-    return otherwise if "<" in name or hasattr(value, "__self__") else f"{value.__module__}.{name}"
+    return otherwise if "<" in name or hasattr(value, "__self__") else f"{getattr(value, '__module__', '')}.{name}"
 
 
 def _lift_rates(network: nn.Module) -> nn.Module:

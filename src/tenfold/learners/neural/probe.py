@@ -21,7 +21,7 @@ from tenfold.learners.neural.functional import (
 from tenfold.learners.neural.padding import Resident
 from tenfold.learners.neural.recipe import Recipe
 from tenfold.learners.neural.stack import Stack
-from tenfold.models.layers import Dropout
+from tenfold.models.layers import Dropout, Uniform
 
 
 def require_stackable(recipe: Recipe, problem: Problem) -> None:
@@ -32,7 +32,7 @@ def require_stackable(recipe: Recipe, problem: Problem) -> None:
     parts = [Labelled(ids, problem.targets.made_up(7)[ids]) for ids in (np.arange(4), np.arange(4, 7))]
     with _float64(), torch.random.fork_rng(devices=[]):
         network = recipe.new_network(problem, seed=0)
-        _silence_dropout(network)
+        _silence_chance(network)
         state, knobs, pure = (
             fresh_state(network),
             torch.tensor(Knobs(recipe).values()),
@@ -78,12 +78,14 @@ def training_bytes(recipe: Recipe, problem: Problem, device: str) -> int:
     return 3 * sum(kept.values()) + 12 * sum(parameter.nbytes for parameter in network.parameters())
 
 
-def _silence_dropout(network: nn.Module) -> None:
+def _silence_chance(network: nn.Module) -> None:
     for module in network.modules():
         if isinstance(module, Dropout):
             module.rate = 0.0
         elif isinstance(module, nn.Dropout):
             module.p = 0.0
+        elif isinstance(module, Uniform):
+            module.at_random = False
 
 
 @contextmanager

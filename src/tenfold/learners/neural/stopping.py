@@ -50,7 +50,7 @@ class Tracker:
         if self.diverged or (predictions is not None and not np.isfinite(predictions).all()):
             return Outcome(None, curve=curve, diverged=True, device=device, mode=mode)
         score = self.epochs[self.best_epoch - 1].valid_score
-        return Outcome(score, predictions, self.best_epoch, curve, device=device, mode=mode)
+        return Outcome(score, predictions, self.best_epoch, len(self.epochs), curve, device=device, mode=mode)
 
 
 def observe(trackers: Sequence[Tracker], epoch: Epoch, snapshot: Callable[[], Any] | None) -> bool:

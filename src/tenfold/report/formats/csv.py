@@ -54,6 +54,8 @@ def _fields(report: Report, place: Place) -> dict[str, Any]:
             fields |= {key: getattr(tested, key, None) for key in ("low", "high", "p")} | {"verdict": each.verdict}
     if report.per_target:
         fields |= {name: fmean(scores) if scores else None for name, scores in cell.target_scores.items()}
+    if report.timing:
+        fields["seconds per epoch"] = cell.epoch_seconds
     if report.selected:
         fields |= {f"fold {number}": label(fold.selected) for number, fold in enumerate(cell.folds, start=1)}
     return fields

@@ -49,6 +49,7 @@ def describe(report: Report, place: Place) -> dict[str, Any]:
         "below_baseline": place in standing.below_baseline,
         "selected": [fold.selected for fold in cell.folds],
         "seconds": cell.seconds,
+        "seconds_per_epoch": cell.epoch_seconds,
         "command": command(cell),
     }
 

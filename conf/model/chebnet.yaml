@@ -1,0 +1,19 @@
+about: Chebyshev spectral convolutions
+source: Defferrard, Bresson and Vandergheynst (2016); the grid is GraphSAGE's
+learner: neural
+network:
+  _target_: tenfold.models.chebnet.ChebNet
+  readout: sum # or mean, or max
+  order: 3
+batch_size: 32
+max_epochs: 1000
+patience: 500
+grid:
+  lr: [1e-4, 1e-2, 1e-3]
+  stop: [metric, loss]
+  network:
+    width: [32, 64]
+    depth: [3, 5]
+budgets:
+  standard: {lr: [1e-2, 1e-3], network: {depth: [3]}}
+  quick: {lr: [1e-2], network: {width: [32], depth: [3]}}

@@ -1,0 +1,19 @@
+about: graph attention network
+source: Veličković et al. (2018); the grid is GraphSAGE's
+learner: neural
+network:
+  _target_: tenfold.models.gat.GAT
+  readout: sum # or mean, or max
+  heads: 8
+batch_size: 32
+max_epochs: 1000
+patience: 500
+grid:
+  lr: [1e-4, 1e-2, 1e-3]
+  stop: [metric, loss]
+  network:
+    width: [32, 64]
+    depth: [3, 5]
+budgets:
+  standard: {lr: [1e-2, 1e-3], network: {depth: [3]}}
+  quick: {lr: [1e-2], network: {width: [32], depth: [3]}}

@@ -1,0 +1,3 @@
+defaults: [sage-mean, _self_]
+about: GraphSAGE with sampled neighbours and their maximum
+network: {aggregator: pool}
