@@ -20,3 +20,10 @@ def refinements(graphs: Graphs, labels: np.ndarray | None = None) -> Iterator[np
     while True:
         yield colours
         colours = scramble(scramble(~colours) + segment_sums(scramble(colours).take(neighbours), ptr))
+
+
+def colour_counts(graphs: Graphs, colours: np.ndarray) -> np.ndarray:
+    """How many distinct colours each graph has."""
+    owners, shift = graphs.graph_of_node(), np.uint64(len(graphs).bit_length())
+    names = np.sort(owners.astype(np.uint64) << (np.uint64(64) - shift) | colours >> shift)
+    return np.bincount(owners[np.r_[True, names[1:] != names[:-1]][: len(names)]], minlength=len(graphs))

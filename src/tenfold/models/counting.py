@@ -60,7 +60,8 @@ class CountingKernel(ABC):
             part.data /= np.sqrt(part.power(2).sum(axis=1)).repeat(np.diff(part.indptr))
             parts.append((part, own))
         if patterns is None:
-            patterns = np.unique(np.concatenate([own for _, own in parts]))
+            # With counts, NumPy sorts. Without, it hashes, which for this many is a hundred times slower.
+            patterns, _ = np.unique(np.concatenate([own for _, own in parts]), return_counts=True)
 
         def in_columns(part: sparse.csr_array, own: np.ndarray) -> sparse.csr_array:
             place = np.searchsorted(patterns, own).clip(max=len(patterns) - 1).astype(np.int32)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from tenfold.core.colours import refinements
+from tenfold.core.colours import colour_counts, refinements
 from tenfold.core.errors import ConfigError
 from tenfold.core.graphs import Graphs
 from tenfold.models.counting import Counts, joined
@@ -24,6 +24,5 @@ class RefinedShortestPath(WeisfeilerLeman):
 
     def check(self, graphs: Graphs) -> None:
         *_, colours = islice(refinements(graphs), self.iterations + 1)
-        distinct = Counts(graphs.graph_of_node(), colours, np.ones(len(colours))).added_up()
-        if (pairs := (self.iterations + 1) * np.square(np.bincount(distinct.graph)).sum()) > MOST_PATTERNS:
+        if (pairs := (self.iterations + 1) * np.square(colour_counts(graphs, colours)).sum()) > MOST_PATTERNS:
             raise ConfigError(f"its graphs hold up to {pairs:.1e} pairs of colours, too many to count. Try sp or wl.")
