@@ -91,6 +91,7 @@ def _oddities(raw: RawGraphs) -> list[str]:
     found = {
         f"{count(loops, 'self-loop')} left out, as graphs are made simple": loops,
         f"{count(empty, 'graph')} without nodes, which no model can tell apart": empty,
+        "no graph has an edge": not len(raw.pairs),
     }
     return [text for text, number in found.items() if number]
 
