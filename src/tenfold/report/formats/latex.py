@@ -1,4 +1,4 @@
-"""LaTeX. It needs the packages booktabs and graphicx, and longtable for the list of selected candidates."""
+"""LaTeX. It needs booktabs, and longtable for the list of selected candidates. With graphicx, it fits the page."""
 
 import re
 
@@ -37,6 +37,7 @@ def _sheet(sheet: Sheet) -> str:
             r"\begin{table}",
             r"\centering",
             caption,
+            r"\providecommand{\resizebox}[3]{#3}%",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(sheet.header) - 1)}}}",
             *body,
