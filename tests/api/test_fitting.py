@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 
 import tenfold
+from tenfold.data.smiles import REJECTED
 
 OPTIONS = {"budget": "quick", "workers": 0, "device": "cpu"}
 ROWS = [[*row[:2], {"0": "inactive", "1": "active"}.get(row[2], "hit"), row[3]] for row in assay()]
@@ -103,3 +104,26 @@ def test_exported_predictions_give_the_cells_scores_without_the_dataset(command)
             100 * roc_auc_score(run["true"] == "active", run[column]) for _, run in found.groupby(["fold", "run"])
         ]
         assert scores == pytest.approx([score for fold in cell.folds for score in fold.runs])
+
+
+def test_a_pyg_graphs_prediction_does_not_depend_on_which_columns_its_company_uses():
+    import torch
+    from torch_geometric.data import Data
+
+    def graph(label, flag):
+        x = torch.tensor([[flag, *np.eye(3)[label]]] * 2).float()
+        return Data(x=x, edge_index=torch.tensor([[0, 1], [1, 0]]), y=torch.tensor([label]))
+
+    path = tenfold.fit([graph(n % 3, n % 2) for n in range(60)], "wl", **OPTIONS)
+    for flag in (0, 1):
+        assert tenfold.predict(path, [graph(n, flag) for n in (0, 2, 1)])["predicted"].tolist() == ["0", "2", "1"]
+    with pytest.raises(tenfold.TenfoldError, match="another form"):
+        tenfold.predict(path, toy_graphs(2)[0])
+
+
+def test_tables_with_gaps_repeats_or_nothing_readable_keep_their_rows(command):
+    path = fit("wl", "hit")
+    assert tenfold.predict(path, pd.DataFrame({"SMILES": ["CCO", None]}))["problem"].tolist() == ["", REJECTED]
+    write_rows("new.csv", [["id", "smiles"], ["a", "xx"], ["a", "yy"]])
+    assert tenfold.predict(path, "new.csv")[["id", "problem"]].to_numpy().tolist() == [["a", REJECTED]] * 2
+    assert command("predict", path, "new.csv", "--smiles", "typo")[0] == 2

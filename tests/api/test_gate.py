@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, labelled, mutag, run, user_model, write_tu
+from helpers import as_networkx, labelled, mutag, run, toy_graphs, user_model, write_tu
 
 import tenfold
 from tenfold.record import documents
@@ -129,3 +129,11 @@ def test_a_damaged_baseline_is_refused(toy, command, spoil, told):
     status, _, err = command("check", "gate.json")
     assert (status, len(err.splitlines())) == (2, 1)
     assert told in err
+
+
+def test_files_of_one_name_in_two_folders_are_two_cells():
+    for folder in ("old", "new", "new"):
+        overrides = {"dataset": "tu", "dataset.path": write_tu(f"{folder}/TOY", *toy_graphs(30))}
+        tenfold.update_baseline("gate.json", model="vh", overrides=overrides, budget="quick", **HERE)
+    cells = json.loads(Path("gate.json").read_text())["cells"]
+    assert [cell["overrides"]["dataset.path"] for cell in cells] == ["old/TOY", "new/TOY"]

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import dataset_of, mutag, run, toy_graphs, write_tu
+from helpers import dataset_of, mutag, plan, run, toy_graphs, write_tu
 from numpy.testing import assert_array_equal
 from torch_geometric.data import Data, InMemoryDataset
 
@@ -74,3 +76,16 @@ def test_a_bad_graph_is_named(spoil, told):
     spoil(graphs[4])
     with pytest.raises(tenfold.TenfoldError, match=told):
         read(graphs)
+
+
+def test_targets_keep_their_names_and_odd_input_is_refused():
+    import pandas as pd
+
+    graphs = [nx.path_graph(3 + n % 4) for n in range(20)]
+    named = tenfold.from_graphs(graphs, pd.DataFrame({"mass": np.arange(20) / 3, "size": np.arange(20) / 7}))
+    assert plan("wl", named).cell.targets == ["mass", "size"]
+    Path("precious.csv").write_text("kept")
+    for y, path, told in ((dict(enumerate([0, 1] * 10)), None, "mapping"), ([0, 1] * 10, "precious.csv", "exists")):
+        with pytest.raises(tenfold.TenfoldError, match=told):
+            tenfold.from_graphs(graphs, y, path=path)
+    assert Path("precious.csv").read_text() == "kept"

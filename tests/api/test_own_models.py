@@ -6,6 +6,9 @@ from helpers import mutag, predictions, run, trial_files, user_model
 from numpy.testing import assert_allclose
 
 import tenfold
+from tenfold.api.options import expand
+from tenfold.api.planning import plan_cells
+from tenfold.learners.base import Hardware
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHORT = {"budget.max_epochs": 2, "protocol.repeats": 1}
@@ -154,3 +157,22 @@ def test_a_config_named_like_a_built_in_one_is_used_and_says_so(toy, caplog):
     (cell,) = run("wl", toy, config_dir="my_conf")
     assert cell.config["model"]["candidates"] == [{"kernel": {"_target_": "tenfold.models.sp.ShortestPath"}}]
     assert "in place of the built-in model 'wl'" in caplog.text
+
+
+def test_a_pre_transform_edited_in_a_running_process_is_read_again():
+    source = "def scale(data):\n    data.x = data.x * {}\n    return data\n"
+    yaml = "{defaults: [gcn, _self_], pre_transform: {_target_: MODULE.scale}}"
+    module = user_model("mine", "", yaml)
+    for factor in (2, 30):
+        module.write_text(source.format(factor))
+        (planned,) = plan_cells(expand("mutag", "mine", {"config_dir": "my_conf", "budget": "quick"}), Hardware())
+        assert [network.problem.graphs.x.max() for network in planned.study.learner.networks.values()] == [factor]
+
+
+def test_a_distance_is_no_kernel(toy):
+    source = (
+        "import numpy as np\nclass Far:\n    def fit_transform(self, graphs):\n        return 1 - np.eye(len(graphs))"
+    )
+    user_model("far", source, "{learner: svm, kernel: {_target_: MODULE.Far}}")
+    with pytest.raises(tenfold.TenfoldError, match="not distances"):
+        run("far", toy, config_dir="my_conf")

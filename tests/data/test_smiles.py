@@ -181,3 +181,21 @@ def test_targets_on_the_command_line_and_in_the_command_that_repeats_it(command)
     assert cell.targets == ["active", "it's big, é"]
     assert "nothing to do" in command(*shlex.split(repeating(cell))[1:], "tracking=none")[2]
     assert "| it's big, é |" in command("table", "--per-target")[1]
+
+
+@pytest.mark.parametrize(
+    ("negative", "positive", "is_guess"),
+    [
+        ("non-inhibitor", "inhibitor", False),
+        ("weak", "Active", False),
+        ("unstable", "stable", False),
+        ("BBB-", "BBB+", False),
+        ("other", "hit", False),
+        ("agonist", "inhibitor", True),
+    ],
+)
+def test_the_positive_class_is_known_by_its_word_or_said_to_be_a_guess(negative, positive, is_guess):
+    rows = [[row[1], {"0": negative, "1": positive}.get(row[2], "y")] for row in assay()]
+    dataset = dataset_of(write_rows("words.csv", rows))
+    assert dataset.task.targets.classes == ((negative, positive),)
+    assert any("positive class" in warning for warning in dataset.warnings) == is_guess

@@ -52,6 +52,9 @@ def test_status_names_a_failure_its_traceback_and_the_command_that_goes_on(toy, 
     (progress,) = tenfold.status()
     assert (progress.status, progress.done, progress.failures) == ("incomplete", 19, [str(traceback.absolute())])
     assert all(text in command("status")[1] for text in ("19/50", "out of cheese", traceback.name, "tenfold run"))
+    assert (
+        progress.command + f" runs_dir={Path('runs').rename('moved').absolute()}" == tenfold.status("moved")[0].command
+    )
 
 
 @pytest.mark.parametrize("order", ["ab", "ba"])

@@ -49,12 +49,12 @@ def update_baseline(
             old if isinstance(cell, str) else expect(cell) for old, cell in zip(recorded.cells, cells, strict=True)
         ]
 
-    own_tolerances = {each.name: each.tolerance for each in recorded.cells}
-    entries = [replace(each, tolerance=own_tolerances.get(each.name)) for each in entries]
+    own_tolerances = {each.identity: each.tolerance for each in recorded.cells}
+    entries = [replace(each, tolerance=own_tolerances.get(each.identity)) for each in entries]
     gate = Gate([Finding(each, recorded.tolerance_of(each), cell) for each, cell in zip(entries, cells, strict=True)])
     if gate.passed:
-        kept = {each.name: each for each in recorded.cells} if names_cells else {}
-        write_baseline(path, replace(recorded, cells=list((kept | {each.name: each for each in entries}).values())))
+        kept = {each.identity: each for each in recorded.cells} if names_cells else {}
+        write_baseline(path, replace(recorded, cells=list((kept | {each.identity: each for each in entries}).values())))
     return gate
 
 

@@ -1,7 +1,7 @@
 """Graphs from Python as a dataset."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,6 +56,8 @@ def from_graphs(
     if directed:
         log.warning("%s has directed edges, which are taken in both directions.", name)
 
+    if isinstance(y, Mapping):
+        raise DataError("y is a mapping. Give the targets as a list, in the order of the graphs.")
     per_graph = {}
     if y is not None or any(each is not None for each in own_y):
         per_graph["y"] = target_table(own_y if y is None else getattr(y, "values", y) if hasattr(y, "iloc") else y)
@@ -66,4 +68,5 @@ def from_graphs(
     for key, values in per_graph.items():
         if len(values) != len(listed):
             raise DataError(f"There are {len(listed)} graphs, but {key} has {len(values)} entries. Give one for each.")
-    return GraphSet(name, store(name, raw, per_graph, Path(path).expanduser().absolute() if path else None))
+    targets = [*map(str, getattr(y, "columns", []))]
+    return GraphSet(name, store(name, raw, per_graph, targets, Path(path).expanduser().absolute() if path else None))

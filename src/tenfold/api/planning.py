@@ -11,13 +11,13 @@ from tenfold.api.embedding import embedded
 from tenfold.api.options import Sweep
 from tenfold.api.scoring import completed
 from tenfold.api.search import Budget, apply_cases, candidates, changes
-from tenfold.core.building import locate
+from tenfold.core.building import locate, target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, require_integer
 from tenfold.core.folds import fingerprint_folds
 from tenfold.core.nested import Tree, under
 from tenfold.core.schema import parse
-from tenfold.core.source import versions
+from tenfold.core.source import forget_edited, versions
 from tenfold.core.wording import listed
 from tenfold.data.dataset import Dataset, load_dataset
 from tenfold.data.spec import DatasetSpec
@@ -119,6 +119,7 @@ def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, label
 
     budget = parse(Budget, config["budget"], "budget.")
     found = candidates(model, under("model", request), request["budget"], budget, stops_early=traits.stops_early)
+    forget_edited(target_modules(found))
     try:
         learner = learner_type(task.problem, found, hardware)
     except ConfigError as error:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -18,6 +19,7 @@ from tenfold.core.metrics import METRICS
 from tenfold.core.task import Problem
 from tenfold.core.wording import count, some
 from tenfold.data.archive import Archive
+from tenfold.data.objects import divided_as
 from tenfold.data.raw import Unlabelled
 from tenfold.data.smiles import from_smiles
 from tenfold.data.sources import open_reader
@@ -51,7 +53,9 @@ def predict(
     scores = np.zeros((0, saved.targets.outputs))
     if read.any():
         encoding = saved.encoding.for_kernels() if saved.learner == "svm" else saved.encoding
-        problem = Problem(encoding.apply(new.graphs), saved.targets, METRICS[saved.metric])
+        problem = Problem(
+            encoding.apply(divided_as(new.graphs, encoding.one_hot)), saved.targets, METRICS[saved.metric]
+        )
         scores = cast(LearnerType, locate(LEARNERS[saved.learner])).predict(arrays, saved.candidate, problem)
     columns = saved.targets.columns(calibrated(scores, saved.calibration), logits=True)
     frame = pd.DataFrame(new.columns).join(pd.DataFrame(columns, np.flatnonzero(read)).infer_objects())
@@ -62,9 +66,15 @@ def predict(
 
 
 def _read(graphs: Any, saved: Saved, smiles: str | None) -> Unlabelled:
+    if isinstance(graphs, pd.DataFrame):
+        names = {str(name).strip().lower(): name for name in graphs.columns}
+        if (wanted := (smiles or saved.columns["smiles"] or "smiles").lower()) not in names:
+            raise DataError(f"The table has no column {wanted!r}. Name its column of SMILES with smiles=.")
+        graphs = graphs[names[wanted]]
     if not isinstance(graphs, str | Path | GraphSet):
-        if (listed := list(graphs)) and all(isinstance(each, str) for each in listed):
-            return from_smiles(listed)
+        listed = list(graphs)
+        if any(isinstance(each, str) for each in listed):
+            return from_smiles([each if isinstance(each, str) else "" for each in listed])
         graphs = from_graphs(listed)
     if not (path := graphs.path if isinstance(graphs, GraphSet) else Path(graphs).expanduser()).exists():
         raise DataError(f"There is no {path}. Give a table of SMILES, or a dataset's zip or folder.")
@@ -72,7 +82,10 @@ def _read(graphs: Any, saved: Saved, smiles: str | None) -> Unlabelled:
     signs = {"graphs": "about.npy", "ogb": "num-node-list.csv", "tu": "_a.txt"}
     usual = "smiles" if saved.encoding.features == "atoms" else "tu"
     spec = DatasetSpec(next((kind for kind, sign in signs.items() if any(m.endswith(sign) for m in members)), usual))
-    if spec.reader == "smiles":
-        spec = replace(spec, **saved.columns)
-        spec = replace(spec, smiles=smiles or spec.smiles)
-    return open_reader(path, spec).read_unlabelled()
+    if spec.reader != "smiles":
+        return open_reader(path, spec).read_unlabelled()
+    spec = replace(spec, **saved.columns)
+    with suppress(DataError):  # a new file need not name its column as the old one did
+        if spec.smiles and not smiles:
+            return open_reader(path, spec).read_unlabelled()
+    return open_reader(path, replace(spec, smiles=smiles)).read_unlabelled()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 log = logging.getLogger(__name__)
-Results = Iterable[Cell] | str | Path  # cells, or the runs folder that holds them
+Results = Cell | Iterable[Cell] | str | Path  # cells, or the runs folder that holds them
 
 
 class Filters(TypedDict, total=False):
@@ -111,6 +111,7 @@ def _recorded(runs_dir: str | Path) -> list[Cell]:
 
 
 def _select(results: Results, filters: Filters) -> list[Cell]:
+    results = [results] if isinstance(results, Cell) else results
     cells = current(
         _recorded(results) if isinstance(results, str | Path) else list(results), isinstance(results, str | Path)
     )

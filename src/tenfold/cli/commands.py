@@ -65,7 +65,9 @@ def data(arguments: Namespace) -> int:
 def table(arguments: Namespace) -> int:
     """Print the table of what has been run."""
     names = ("published", "against", "selected", "per_target", "timing", "without_twins", "dataset", "model", "budget")
-    text = tenfold.table(arguments.runs, arguments.format, **{name: getattr(arguments, name) for name in names})
+    endings = {".tex": "latex", ".csv": "csv", ".json": "json", ".html": "html"}
+    form = arguments.format or endings.get(Path(arguments.output or "").suffix.lower(), "markdown")
+    text = tenfold.table(arguments.runs, form, **{name: getattr(arguments, name) for name in names})
     return _put(text, arguments.output)
 
 

@@ -79,7 +79,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         help="a folder of your own configs",
     )
     add("status table compare export sync", "--runs", default="runs", metavar="DIR", help="the record (default: runs)")
-    add("table", "--format", default="markdown", help="markdown (default), latex, csv, json or html")
+    add("table", "--format", help="markdown, latex, csv, json or html (default: by the ending of -o, or markdown)")
     add("plan status data compare", "--format", default="text", choices=["text", "json"])
     add("fit", "-o", "--output", metavar="FILE", help="where to save it (default: in runs/models/)")
     add("predict", "--smiles", metavar="COLUMN", help="the column of FILE that holds the SMILES")

@@ -1,6 +1,7 @@
 """`_target_` entries: classes that a config names by their import path."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
@@ -15,10 +16,10 @@ def locate(target: str) -> Callable[..., Any]:
     try:
         found: Callable[..., Any] = getattr(import_module(module), name)
     except Exception as error:  # importing runs the user's code, which may raise anything
-        raise ConfigError(
-            f"Cannot import {target} ({one_line(error)}). "
-            "A _target_ is module.Class, with the module installed or in the --config-dir folder."
-        ) from error
+        mend = "A _target_ is module.Class, with the module installed or in the --config-dir folder"
+        if module in sys.stdlib_module_names:
+            mend = f"Python has a module {module} of its own, so rename yours"
+        raise ConfigError(f"Cannot import {target} ({one_line(error)}). {mend}.") from error
     return found
 
 

@@ -9,11 +9,14 @@ from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+import psutil
+
 from tenfold.core.digest import digest
 
 LIBRARIES = ("tenfold", "numpy", "scipy", "scikit-learn", "numba", "torch", "torch-geometric", "grakel", "rdkit")
 # Their code is too large to read for every run. Their versions are recorded instead.
 FRAMEWORKS = {"torch", "torch_geometric", "sklearn", "grakel", "rdkit"}
+_imported: dict[str, float] = {}  # when each of the user's modules was last changed, as this process has it
 
 
 def fingerprint_modules(modules: Iterable[str]) -> str:
@@ -30,6 +33,17 @@ def user_sources(modules: Iterable[str]) -> dict[str, bytes]:
         for name, (source, package) in _sources(own).items()
         if name.partition(".")[0] != "tenfold"
     }
+
+
+def forget_edited(modules: Iterable[str]) -> None:
+    """Have the user's modules imported afresh if one was edited while this process ran, as happens in a notebook."""
+    own = [name for name in _sources(modules) if name.partition(".")[0] != "tenfold" and _is_users(name)]
+    files = {name: Path(spec.origin) for name in own if (spec := _find(name)) and spec.origin}
+    started = psutil.Process().create_time()
+    edited = [n for n, file in files.items() if n in sys.modules and file.stat().st_mtime > _imported.get(n, started)]
+    for name in own if edited else []:
+        sys.modules.pop(name, None)
+    _imported.update({name: file.stat().st_mtime for name, file in files.items()})
 
 
 def _sources(modules: Iterable[str]) -> dict[str, tuple[bytes, str]]:

@@ -59,7 +59,7 @@ class Targets:
 
     def spell(self, y: np.ndarray) -> list[np.ndarray]:
         """For each target, the values of `y` as the user wrote them, and `None` for a gap."""
-        columns = y.reshape(len(y), -1).T
+        columns = y.reshape(len(y), len(self.names)).T
         if self.kind == "regression":
             return [np.where(np.isnan(column), np.array(None), column) for column in columns]
         return [

@@ -1,5 +1,6 @@
 """From a dataset's files to the inputs of kernels and networks. Nothing is scaled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -79,6 +80,7 @@ class Encoding:
     node_labels: int  # columns, which kernels read
     nodes: Block
     edges: Block
+    one_hot: Sequence[int | None] = (None, None)  # see `RawGraphs`
 
     @classmethod
     def of(cls, raw: RawGraphs, features: str, dataset: str) -> "Encoding":
@@ -89,6 +91,7 @@ class Encoding:
             0 if raw.node_labels is None else raw.node_labels.shape[1],
             Block.of(labels, raw.node_attributes if "attributes" in features else None, raw.categories),
             Block.of(raw.edge_labels, raw.edge_attributes, raw.edge_categories),
+            raw.one_hot,
         )
 
     def for_kernels(self) -> "Encoding":

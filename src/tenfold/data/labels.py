@@ -17,7 +17,9 @@ from tenfold.data.spec import DatasetSpec
 MOST_CLASSES = 1000
 MOST_INFERRED_CLASSES = 10  # with more distinct whole numbers, a column of a table is taken for a measurement
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "nd", "n.d.", "?", "–", "—"}
-NEGATIVE = re.compile(r"(?i)false|f|no?|neg(ative)?|-|(in|non|not|un|no)[-_ ]?\w.*|decoy|.*-")
+NEGATIVE = re.compile(r"false|f|no?|neg(ative)?|inactive|decoy|weak|low|absent|(non|not|no)[-_ ].*|.*-")
+POSITIVE = re.compile(r"true|t|y(es)?|pos(itive)?|active|hit|strong|high|present|.*\+")
+NEGATION = r"(in|im|non|not|un|no)[-_ ]?"
 NUMBER = re.compile(r"(?i)[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 BOUND = re.compile(r"(?:[<>]=?|[≤≥~≈])\s*(?=[-+.,\d])")
 # Forms that only one decimal mark explains, because digits are grouped in threes.
@@ -105,7 +107,7 @@ class Column:
             names = [spelled[key] for key in sorted(spelled)]
             keys = [spelled.get(self.distinct.get(cell, "").casefold(), "") for cell in self.cells]
             if len(names) == 2:
-                names.sort(key=lambda name: not NEGATIVE.fullmatch(name))
+                names = names[::-1] if _leaning(*names) > 0 else names
         if self.spec.positive is not None:
             positive = str(self.spec.positive).casefold()
             if len(names) != 2 or positive not in map(str.casefold, names):
@@ -113,6 +115,10 @@ class Column:
             names.sort(key=lambda name: name.casefold() == positive)
         index = {name: float(place) for place, name in enumerate(names)}
         return np.array([index.get(key, np.nan) for key in keys]), tuple(names)
+
+    @property
+    def positive_is_a_guess(self) -> bool:
+        return not self.is_numeric and self.spec.positive is None and not _leaning(*self.classes[1])
 
     @cached_property
     def kind(self) -> str:
@@ -122,6 +128,16 @@ class Column:
         if (values % 1).any() or len(values) > MOST_INFERRED_CLASSES:
             return "regression"
         return "binary" if len(values) <= 2 else "classification"
+
+
+def _leaning(first: str, second: str) -> int:
+    """Above 0 if the first of two words is the positive one, below if the second is, and 0 if neither tells."""
+
+    def score(word: str, other: str) -> int:
+        negates = bool(re.fullmatch(NEGATION + re.escape(other), word))
+        return bool(POSITIVE.fullmatch(word)) - bool(NEGATIVE.fullmatch(word)) - 3 * negates
+
+    return score(first.casefold(), second.casefold()) - score(second.casefold(), first.casefold())
 
 
 def _unbound(text: str) -> str:

@@ -22,6 +22,8 @@ class RawGraphs:
     # If given, the labels are indices, and each of their columns has that many values.
     categories: tuple[int, ...] = ()
     edge_categories: tuple[int, ...] = ()
+    # Of PyG's `x` and `edge_attr`, if they held real numbers: how many last columns were taken for a one-hot label.
+    one_hot: tuple[int | None, int | None] = (None, None)
     molecular: bool = False  # the categories are OGB's
     smiles: list[str] = field(default_factory=list)
     extras: dict[str, np.ndarray] = field(default_factory=dict)  # see `Graphs`

@@ -64,13 +64,8 @@ class SmilesReader:
         )
 
     def read_unlabelled(self) -> Unlabelled:
-        try:
-            table = read_table(self.archive, self.member, self.spec.smiles, header_optional=not self.spec.smiles)
-        except DataError:
-            if not self.spec.smiles:
-                raise
-            table = read_table(self.archive, self.member, None, header_optional=True)
-        return from_smiles(table.column(table.smiles), self._ids(table))
+        table = read_table(self.archive, self.member, self.spec.smiles, header_optional=not self.spec.smiles)
+        return from_smiles(table.column(table.smiles), self._ids(table, distinct=False))
 
     def _column(self, table: Table, place: int) -> Column:
         def where(row: int) -> str:
@@ -104,14 +99,14 @@ class SmilesReader:
         choices = some((repr(column.name) for column in (possible or columns).values()), 12) or "no other column"
         raise ConfigError(f"Which column is to be predicted? {table.where} has {choices}. Add dataset.targets=COLUMN.")
 
-    def _ids(self, table: Table) -> list[str]:
+    def _ids(self, table: Table, *, distinct: bool = True) -> list[str]:
         """From the column named, or the first that looks like names, or else the line numbers."""
         names = [plain(name) for name in table.header]
         likely = [place for place, name in enumerate(names) if name and ID_NAMES.fullmatch(name)]
         if self.spec.id and plain(self.spec.id) in names:
             return table.column(table.place(self.spec.id))
         for ids in map(table.column, likely):
-            if all(ids) and len(set(ids)) == len(ids):
+            if (all(ids) and len(set(ids)) == len(ids)) if distinct else any(ids):
                 return ids
         return [f"line {line}" for line, _ in table.rows]
 
@@ -135,6 +130,11 @@ class SmilesReader:
             found.append(f"{count(bounds, 'value')} like >10000, taken as {self.spec.censored}")
         if (repeats := sum(n - 1 for n in Counter(smiles).values())) and self.spec.split != "scaffold":
             found.append(f"{count(repeats, 'row')} with a SMILES seen before, which may be tested after being learned")
+        found += [
+            f"{column.classes[1][1]!r} is taken as the positive class of {column.name!r}; dataset.positive= chooses"
+            for column in columns
+            if targets.kind == "binary" and column.positive_is_a_guess
+        ]
         if targets.kind == "classification" and self.spec.task == "auto" and columns[0].is_numeric:
             found.append(
                 "the target's few whole numbers are taken as classes; if they measure, add dataset.task=regression"

@@ -60,9 +60,13 @@ class DatasetSpec:
             each.name for each in fields(self) if each.name in unread and getattr(self, each.name) != each.default
         ):
             raise ConfigError(f"dataset.{key} is not read for {self.reader} data. Remove it.")
-        for key in ("group", "date"):
-            if self.reader == "smiles" and (self.split == key) != bool(getattr(self, key)):
-                raise ConfigError(f"dataset.folds={key} and dataset.{key}=COLUMN go together. Give both or neither.")
+        if self.group and self.date:
+            raise ConfigError("Folds are by dataset.group or by dataset.date. Give one of the two.")
+        for key in ("group", "date") if self.reader == "smiles" else ():
+            if self.split == key and not getattr(self, key):
+                raise ConfigError(f"dataset.folds={key} needs a column. Add dataset.{key}=COLUMN.")
+            if self.split != key and getattr(self, key):
+                raise ConfigError(f"dataset.{key} decides the folds, but dataset.folds={self.folds}. Remove either.")
 
     @property
     def split(self) -> str:

@@ -17,12 +17,21 @@ from tenfold.data.raw import RawGraphs, Reading, Unlabelled, numbered
 from tenfold.data.spec import DatasetSpec
 
 
-def store(name: str, raw: RawGraphs, per_graph: dict[str, np.ndarray], path: Path | None = None) -> Path:
+def store(
+    name: str, raw: RawGraphs, per_graph: dict[str, np.ndarray], targets: list[str], path: Path | None = None
+) -> Path:
     """`per_graph` may hold `y` [graphs, targets], `ids` and `groups`. Without a `path` it goes to the cache."""
     parts = {field.name: getattr(raw, field.name) for field in fields(raw) if field.name != "extras"}
     arrays: dict[str, Any] = {key: value for key, value in parts.items() if isinstance(value, np.ndarray)}
-    about = {"format": 1, "name": name, "raw": {key: value for key, value in parts.items() if key not in arrays}}
+    about = {
+        "format": 1,
+        "name": name,
+        "targets": targets,
+        "raw": {key: value for key, value in parts.items() if key not in arrays},
+    }
     arrays |= raw.extras | per_graph
+    if path and path.exists() and "about.npy" not in Archive(path).sizes:
+        raise DataError(f"{path} exists, and is not a file of tenfold.from_graphs. Choose another path.")
     path = path or cache_folder() / "objects" / f"{digest(about, sorted(arrays), *arrays.values())}.npz"
     with staged(path) as draft, draft.open("wb") as file:
         np.savez(file, about=json.dumps(about), **arrays)
@@ -47,9 +56,9 @@ class StoredReader:
             )
         y = arrays["y"]
         if y.shape[1] > 1 and y.dtype.kind != "U":
-            y, targets = numeric_targets(y.astype(np.float64), self.spec.task)
+            y, targets = numeric_targets(y.astype(np.float64), self.spec.task, self.about["targets"])
         else:
-            names = ["y"] if y.shape[1] == 1 else [f"y {n}" for n in range(1, y.shape[1] + 1)]
+            names = self.about["targets"] or [f"y {n + 1}" if y.shape[1] > 1 else "y" for n in range(y.shape[1])]
             columns = [
                 Column(name, [*map(str, cells)], lambda row: f"Graph {row}", self.spec, decimal="point")
                 for name, cells in zip(names, y.T, strict=True)

@@ -35,6 +35,10 @@ def raw_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
             f"{type(kernel).__name__} gave the shape {list(gram.shape)} for {len(graphs)} graphs. "
             f"A kernel must give [{len(graphs)}, {len(graphs)}]: a value for each pair."
         )
+    if (gram.diagonal() < 0).any() or gram[gram.diagonal() == 0].any():
+        raise ConfigError(
+            f"{type(kernel).__name__} gives a graph no likeness to itself. Give similarities, not distances."
+        )
     return gram
 
 

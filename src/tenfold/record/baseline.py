@@ -35,6 +35,11 @@ class Expected:
     data: str = ""  # fingerprints
     folds: str = ""
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Files in two folders may share a name."""
+        return self.name, os.path.normpath(self.overrides.get("dataset.path", ""))
+
 
 @dataclass(frozen=True)
 class Baseline:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from tenfold.core.nested import TEXT_KEYS, spell
@@ -20,6 +21,13 @@ def command(cell: Cell, overrides: Mapping[str, Any] | None = None) -> str:
         f"{key}={_as_text(value) if key in TEXT_KEYS else _in_grammar(value)}" for key, value in (first | given).items()
     ]
     return shlex.join(words)
+
+
+def command_here(cell: Cell, overrides: Mapping[str, Any] | None = None) -> str:
+    """One that adds to the record in which the cell was found."""
+    if cell.runs_dir in (None, Path("runs").absolute()):
+        return command(cell, overrides)
+    return command(cell, {**(overrides or cell.overrides), "runs_dir": str(cell.runs_dir)})
 
 
 def _as_text(value: Any) -> str:

@@ -8,7 +8,7 @@ from tenfold.core.errors import ConfigError, unknown
 from tenfold.core.metrics import METRICS
 from tenfold.core.nested import Tree, label
 from tenfold.record.cell import Cell
-from tenfold.report.commands import command
+from tenfold.report.commands import command_here
 from tenfold.report.statistics import ALPHA, Difference, corrected_t_test, holm
 from tenfold.report.table import Table
 
@@ -82,9 +82,9 @@ def remedies(*cells: Cell) -> tuple[str, ...]:
     for cell in cells:
         if cell.learner == "neural" and effort(cell) != (budget, limits):
             kept = {k: v for k, v in cell.overrides.items() if not k.startswith(("budget.", "protocol."))}
-            found.append(command(cell, kept | {"budget": budget} | limits))
+            found.append(command_here(cell, kept | {"budget": budget} | limits))
         elif cell.status != "complete":
-            found.append(command(cell))
+            found.append(command_here(cell))
     return tuple(dict.fromkeys(found))
 
 
@@ -149,7 +149,7 @@ def compare_two(table: Table, a: str, b: str) -> list[Comparison]:
         own = {key: value for key, value in of_b[dataset].overrides.items() if not key.startswith("dataset")}
         raise ConfigError(
             f"{a} and {b} were run on unequal folds or data of {dataset}, so their scores cannot be paired.\n"
-            f"Run both on today's data and the same folds, as in: {command(of_b[dataset], own | theirs)}"
+            f"Run both on today's data and the same folds, as in: {command_here(of_b[dataset], own | theirs)}"
         )
     if not found:
         raise ConfigError(f"{a} and {b} share no dataset. Run them on the same one.")

@@ -9,7 +9,7 @@ import pandas as pd
 from tenfold.core.errors import DataError
 from tenfold.record.cell import Cell
 from tenfold.record.store import Record
-from tenfold.report.commands import command
+from tenfold.report.commands import command_here
 from tenfold.report.formats.csv import no_formula
 from tenfold.report.table import tabulate
 
@@ -25,7 +25,9 @@ def held_out(cells: Sequence[Cell]) -> pd.DataFrame:
 
 
 def _runs(cell: Cell) -> Iterator[pd.DataFrame]:
-    gone = DataError(f"The predictions of {cell.row} on {cell.column} are not all in the record. Run: {command(cell)}")
+    gone = DataError(
+        f"The predictions of {cell.row} on {cell.column} are not all in the record. Run: {command_here(cell)}"
+    )
     if (
         cell.status != "complete"
         or not cell.runs_dir

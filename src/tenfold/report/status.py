@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tenfold.record.cell import Cell
 from tenfold.record.claims import Claims
 from tenfold.record.store import Record
-from tenfold.report.commands import command
+from tenfold.report.commands import command_here
 from tenfold.report.formats.markdown import escape, grid
 from tenfold.report.table import tabulate
 
@@ -32,7 +32,9 @@ def progress_of(cells: Sequence[Cell], record: Record) -> list[Progress]:
         done = cell.trials if cell.status == "complete" else len(cell.begun) - len(missing)
         failures = [str(path) for path in map(record.failure_path, missing) if path.exists()]
         status = "running" if (running := _claimed(missing, record)) else cell.status
-        found.append(Progress(column, row, status, cell.trials, done, running, failures, cell.notes, command(cell)))
+        found.append(
+            Progress(column, row, status, cell.trials, done, running, failures, cell.notes, command_here(cell))
+        )
     return found
 
 
