@@ -101,6 +101,8 @@ class Survey:
             arguments.setdefault("lamda", 0.1 ** np.ceil(2 * np.log10(np.diff(graphs.neighbour_ptr()).max(initial=2))))
         if self.name == "svm-theta":
             arguments["metric"] = np.vdot  # GraKeL's own reads the first feature alone
+        if self.name == "ml":
+            arguments["P"] = min(arguments.get("P", 10), graphs.sizes.sum())  # it can have no more basis vectors
         if self.name == "wl-pm":
             return grakel.WeisfeilerLehman(n_iter=arguments.pop("iterations", 5), base_graph_kernel=(kind, arguments))
         return kind(**arguments)
