@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
@@ -8,11 +8,12 @@ from helpers import as_networkx, labelled, mutag, packed, plan, run, toy_graphs
 from numpy.testing import assert_allclose, assert_array_equal
 
 import tenfold
+from tenfold.core.building import build
 from tenfold.learners.grams import normalised_gram
 from tenfold.models.core_framework import OverCores, core_numbers
 from tenfold.models.gr import Graphlets, canonical_forms
 from tenfold.models.sp import ShortestPath
-from tenfold.models.survey import Survey
+from tenfold.models.survey import KERNELS, Survey
 from tenfold.models.vh import VertexHistogram
 from tenfold.models.wl import WeisfeilerLeman
 from tenfold.models.wl_oa import OptimalAssignment
@@ -134,3 +135,18 @@ def test_a_kernel_that_cannot_take_a_dataset_says_why_while_planning(model, told
 def test_a_kernel_that_depends_on_the_other_graphs_is_not_saved(toy):
     with pytest.raises(tenfold.TenfoldError, match="sampled from all graphs"):
         tenfold.fit(model="ml", overrides=toy)
+
+
+def test_short_walks_equal_grakels_product_graph():
+    graphs = [labelled(nx.gnp_random_graph(n, 0.5, seed=n)) for n in range(3, 8)]
+    expected = grakel.RandomWalk(p=3, lamda=0.1, method_type="baseline").fit_transform(for_grakel(graphs))
+    assert_allclose(Survey("rw", p=3, lamda=0.1).gram(packed(graphs)), expected)
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_both_ends_of_a_grid_run_with_labels_and_without(name):
+    shapes, candidates = [nx.path_graph(3), nx.complete_graph(4), nx.star_graph(3)], plan(name).candidates
+    for end, labels in product((0, -1), (None, [0, 1, 1, 0])):
+        graphs = packed([labelled(shape, labels and labels[: len(shape)]) for shape in shapes])
+        kernel = candidates[end]["kernel"] | ({"n_samples": 8} if name == "lovasz-theta" else {})
+        assert_allclose(normalised_gram(build(kernel), graphs).diagonal(), 1)

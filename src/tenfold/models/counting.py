@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from tenfold.core.graphs import Graphs
 # A pattern in more than this share of the graphs is cheaper to multiply densely.
 COMMON = 1 / 24
 DENSE_COLUMNS = 2048  # at a time
+FEW = 128  # patterns, which are all multiplied densely
 AT_ONCE = 8192  # graphs
 
 
@@ -74,10 +77,12 @@ class CountingKernel(ABC):
     def gram(self, graphs: Graphs) -> np.ndarray:
         """[graphs, graphs], not normalised."""
         features = self.features(graphs)
-        is_common = np.diff(features.indptr) > COMMON * len(graphs)
+        is_common = (np.diff(features.indptr) > COMMON * len(graphs)) | (features.shape[1] < FEW)
         rare, common = features[:, ~is_common], features[:, is_common]
-        gram: np.ndarray = (rare.tocsr() @ rare.T).toarray()
-        for start in range(0, common.shape[1], DENSE_COLUMNS):
-            block = common[:, start : start + DENSE_COLUMNS].toarray()
-            gram += block @ block.T
+        blocks = (common[:, n : n + DENSE_COLUMNS].toarray() for n in range(0, common.shape[1] or 1, DENSE_COLUMNS))
+        # Given a matrix and its own transpose, NumPy computes half and mirrors it, which pays only for many columns.
+        products = (block @ (block.copy() if block.shape[1] < FEW else block).T for block in blocks)
+        gram: np.ndarray = reduce(iadd, products)
+        if rare.nnz:
+            gram += (rare.tocsr() @ rare.T).toarray()
         return gram

@@ -74,7 +74,9 @@ class Survey:
             seen: dict[object, int] = {}
             first, place = np.unique([seen.setdefault(name, n) for n, name in enumerate(names)], return_inverse=True)
             with _tamed():
-                found = self._kernel(graphs).fit_transform(self._fitted([inputs[n] for n in first], graphs))
+                kernel, inputs = self._kernel(graphs), self._fitted([inputs[n] for n in first], graphs)
+                short_walks = type(kernel).__name__ == "RandomWalk" and kernel.p
+                found = _common_walks(inputs, kernel.p, kernel.lamda) if short_walks else kernel.fit_transform(inputs)
             gram[np.ix_(usable, usable)] = np.real(found)[np.ix_(place, place)]
         blank = ~(gram.diagonal() > 0)  # NaN, too, where GraKeL has normalised a graph without features
         gram[blank], gram[:, blank] = 0, 0
@@ -106,6 +108,12 @@ class Survey:
         if self.name == "wl-pm":
             return grakel.WeisfeilerLehman(n_iter=arguments.pop("iterations", 5), base_graph_kernel=(kind, arguments))
         return kind(**arguments)
+
+
+def _common_walks(inputs: list[list[Any]], steps: int, decay: float) -> np.ndarray:
+    """Σ_l λˡ w_l w′_l, with w_l a graph's walks of length l. GraKeL's own fails on today's NumPy, after taking n⁴ bytes."""
+    walks = np.array([[np.linalg.matrix_power(a, length).sum() for length in range(steps + 1)] for a, *_ in inputs])
+    return (walks * decay ** np.arange(steps + 1)) @ walks.T
 
 
 @contextmanager
