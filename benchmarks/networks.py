@@ -55,6 +55,7 @@ def mutag(scratch: Path, baseline: Path) -> None:
     for number, (mode, wish) in enumerate(MODES.items()):
         runs = scratch / f"runs{number}"
         options = "model=gin", "budget.max_epochs=40", "device=cpu", f"workers={CORES}", f"compile={wish}"
+        options += ("protocol.final_holdout=selection",)  # as the baseline does
         ours = timed("-m", "tenfold", "run", *contest.overrides, *options, f"runs_dir={runs}", cache=contest.cache)
         scores = f"accuracy {tenfold.load(runs)[0].mean:.1f} against {plain.result['mean']:.1f}"
         report(f"GIN, MUTAG, 40 epochs, {mode}", plain.seconds, ours.seconds, scores)

@@ -4,7 +4,7 @@
 dataset: null
 model: null
 budget: null # the dataset's: paper, but standard for SMILES
-protocol: null # the dataset's: errica, but ogb on OGB's split
+protocol: null # the one that fits the dataset and the model: errica, ogb, node or link
 metric: null # short for dataset.metric
 experiment: null # a whole table of cells, from the folder of that name
 seed: 0

@@ -1,7 +1,8 @@
 # 108 candidates; 72 on ENZYMES; 24 on the REDDIT sets and COLLAB.
-about: structure-agnostic; a molecular fingerprint on labels alone, deep multisets otherwise
+about: structure-agnostic; a molecular fingerprint on labels alone, deep multisets otherwise; on nodes, an MLP
 source: Errica et al. (2020)
 learner: neural
+runs_on: [graphs, sets]
 network:
   _target_: tenfold.models.baselines.DeepMultisets
 max_epochs: 5000
@@ -35,3 +36,12 @@ cases:
       lr: [1e-3, 0.1]
       weight_decay: [1e-4, 1e-3, 1e-2]
       stop: [metric, loss]
+on_nodes:
+  network: {_target_: tenfold.models.baselines.NodeMLP, depth: 2, dropout: 0.5}
+  lr: 1e-2
+  stop: loss
+  max_epochs: 500
+  patience: 50
+  grid:
+    network: {width: [16, 64]}
+    weight_decay: [5e-4, 5e-3]

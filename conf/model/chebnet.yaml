@@ -17,3 +17,11 @@ grid:
 budgets:
   standard: {lr: [1e-2, 1e-3], network: {depth: [3]}}
   quick: {lr: [1e-2], network: {width: [32], depth: [3]}}
+on_nodes:
+  network: {_target_: tenfold.models.chebnet.NodeChebNet, width: 16, depth: 2, dropout: 0.5, penalty: 5e-4}
+  lr: 1e-2
+  stop: loss
+  max_epochs: 200
+  patience: 10
+  grid:
+    network: {order: [2, 3]}

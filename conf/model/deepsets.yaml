@@ -1,6 +1,7 @@
 about: DeepSets over a graph's node vectors; reads no edges
 source: Zaheer et al. (2017); the sizes are a reconstruction of Skianis et al. (2020)
 learner: neural
+runs_on: [graphs, sets]
 network:
   _target_: tenfold.models.deepsets.DeepSets
   width: 30

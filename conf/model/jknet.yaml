@@ -17,3 +17,12 @@ grid:
 budgets:
   standard: {lr: [1e-2, 1e-3], network: {depth: [3]}}
   quick: {lr: [1e-2], network: {width: [32], depth: [3]}}
+on_nodes:
+  network: {_target_: tenfold.models.jknet.NodeJKNet, width: 32, dropout: 0.5}
+  lr: 5e-3
+  weight_decay: 5e-4
+  stop: loss
+  max_epochs: 500
+  patience: 50
+  grid:
+    network: {depth: [2, 4], jump: [concat, max]}

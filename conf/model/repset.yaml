@@ -1,6 +1,7 @@
 about: exact matchings of a graph's node vectors with learned sets; reads no edges
 source: Skianis, Nikolentzos, Limnios and Vazirgiannis (2020); the grid is a reconstruction
 learner: neural
+runs_on: [graphs, sets]
 network:
   _target_: tenfold.models.repset.RepSet
   as_coded: false

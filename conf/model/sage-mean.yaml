@@ -18,3 +18,10 @@ grid:
 budgets:
   standard: {lr: [1e-2, 1e-3], network: {depth: [3]}}
   quick: {lr: [1e-2], network: {width: [32], depth: [3]}}
+on_nodes:
+  network: {_target_: tenfold.models.sage_sampled.NodeSAGE, width: 64, depth: 2, aggregator: mean, samples: 10, dropout: 0.5}
+  lr: 1e-2
+  weight_decay: 5e-4
+  stop: loss
+  max_epochs: 500
+  patience: 50

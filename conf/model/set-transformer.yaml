@@ -1,6 +1,7 @@
 about: Set Transformer over a graph's node vectors; reads no edges
 source: Lee et al. (2019)
 learner: neural
+runs_on: [graphs, sets]
 network:
   _target_: tenfold.models.set_transformer.SetTransformer
   heads: 4

@@ -1,18 +1,21 @@
 """Describing a dataset, and auditing it for graphs that Weisfeiler-Leman cannot tell apart."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
 
-from tenfold.api.composing import compose
+from tenfold.api.composing import compose_dataset
 from tenfold.api.options import Datasets, Options, expand
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.metrics import METRICS
 from tenfold.core.schema import parse
 from tenfold.core.wording import some
+from tenfold.data.columns import NoTargetError
 from tenfold.data.dataset import Dataset, load_dataset
+from tenfold.data.one_graph import load_one_graph
 from tenfold.data.spec import DatasetSpec
 
 
@@ -38,10 +41,12 @@ class Audit:
     ceiling: float | None  # the accuracy over the whole dataset that no model exceeds if it treats twins alike
     test_with_twin_in_training: int  # each graph is a test graph at most once
     remarks: list[str]
+    level: str  # graphs, sets, nodes or links
+    examples: int  # of those
 
     def __str__(self) -> str:
         def share(count: int) -> str:
-            return f"{count} ({100 * count / self.graphs:.1f}%)"
+            return f"{count} ({100 * count / self.examples:.1f}%)"
 
         metric = METRICS[self.metric]
         lines = {
@@ -61,9 +66,21 @@ class Audit:
             "test graphs with a twin in training": share(self.test_with_twin_in_training),
             "best accuracy if twins get one answer": "" if self.ceiling is None else f"{self.ceiling:.1f}",
         }
-        key = "  Twins are graphs that Weisfeiler-Leman cannot tell apart by structure and node labels."
+        key = ["  Twins are graphs that Weisfeiler-Leman cannot tell apart by structure and node labels."]
+        if self.level == "sets":
+            key = ["  Twins are sets of the same elements."]
+            lines = {
+                n.replace("graph", "set").replace("nodes", "elements"): v for n, v in lines.items() if "edge" not in n
+            }
+        elif self.level != "graphs":
+            key, lines = (
+                [],
+                {name: value for name, value in lines.items() if "graph" not in name and "twin" not in name},
+            )
+            lines = {"nodes": str(self.nodes[0]), "edges": str(self.edges[0])} | lines
+            lines |= {"classes": "", "majority score": ""} if self.level == "links" else {}
         filled = (f"  {name:39}{value}" for name, value in lines.items() if value)
-        return "\n".join([self.dataset, *filled, key, *(f"  Note: {remark}." for remark in self.remarks)])
+        return "\n".join([self.dataset, *filled, *key, *(f"  Note: {remark}." for remark in self.remarks)])
 
 
 def audit(dataset: Datasets = None, **options: Unpack[Options]) -> list[Audit]:
@@ -74,9 +91,18 @@ def audit(dataset: Datasets = None, **options: Unpack[Options]) -> list[Audit]:
             raise ConfigError(
                 "No dataset is chosen. Try `tenfold data dataset=mutag`; `tenfold list` shows the others."
             )
-        config = compose(sweep.catalog, {"model": "wl"} | request)[1]["dataset"]
+        config = compose_dataset(sweep.catalog, request)
         configs[digest(config)] = config
-    return [_audit(load_dataset(parse(DatasetSpec, config, "dataset."))) for config in configs.values()]
+    return [_audit(_load(parse(DatasetSpec, config, "dataset."))) for config in configs.values()]
+
+
+def _load(spec: DatasetSpec) -> Dataset:
+    """One graph is described with the labels of its nodes, if it has any."""
+    if not spec.is_one_graph:
+        return load_dataset(spec)
+    with suppress(NoTargetError):
+        return load_one_graph(spec, spec.levels[0])
+    return load_one_graph(spec, "links")
 
 
 def _audit(dataset: Dataset) -> Audit:
@@ -100,9 +126,11 @@ def _audit(dataset: Dataset) -> Audit:
 
     return Audit(
         dataset=dataset.name,
-        graphs=len(task.y),
+        level=task.level,
+        examples=len(task.y),
+        graphs=len(task.graphs),
         nodes=spread(task.graphs.sizes),
-        edges=spread(task.graphs.edge_counts // 2),
+        edges=spread(task.graphs.edge_counts // 2 if task.pairs is None else task.y.sum(axis=0)),
         features=dataset.inputs["x"],
         feature_columns=task.graphs.d_in,
         task=str(targets),

@@ -36,6 +36,9 @@ class Catalog:
         paths = (path for folder in folders for path in sorted(folder.glob(f"{group}/[!.]*")))
         return {path.stem.lower(): path for path in paths if path.suffix in (".yaml", ".yml")}
 
+    def is_built_in(self, group: str, name: str) -> bool:
+        return self.files(group)[name].is_relative_to(BUILT_IN)
+
     def defaults(self) -> Tree:
         return _load(BUILT_IN / "config.yaml")
 

@@ -10,6 +10,7 @@ from typing import Unpack
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from tenfold.api.composing import compose
 from tenfold.api.options import Datasets, Options, expand
 from tenfold.api.planning import Plan, plan_cells
 from tenfold.api.saved import Saved, code_of, write_model
@@ -41,6 +42,10 @@ def fit(
     sweep = expand(dataset, model, options)
     if len(sweep.requests) > 1:
         raise ConfigError("fit saves one model. Give it one dataset, one model and one value for each key.")
+    if (level := compose(sweep.catalog, sweep.requests[0])[1]["level"]) != "graphs":
+        raise ConfigError(
+            f"fit saves models of whole graphs, not of {level}. `tenfold export` gives held-out predictions."
+        )
     (plan,) = plan_cells(sweep, sweep.setup.hardware, _without_test_folds)
     record, cell, task, learner = Record(sweep.setup.runs_dir), plan.cell, plan.dataset.task, plan.study.learner
     exempt = sweep.catalog.get("model", cell.model)[1].get("exempt", {})

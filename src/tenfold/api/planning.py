@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, cast
 
-from tenfold.api.catalog import BUILT_IN, Catalog
+from tenfold.api.catalog import Catalog
 from tenfold.api.composing import changed, compose, settings
 from tenfold.api.embedding import embedded
 from tenfold.api.options import Sweep
@@ -20,18 +20,21 @@ from tenfold.core.schema import parse
 from tenfold.core.source import forget_edited, versions
 from tenfold.core.wording import listed
 from tenfold.data.dataset import Dataset, load_dataset
+from tenfold.data.one_graph import load_one_graph
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.splits import require_scorable
-from tenfold.learners.base import LEARNERS, Hardware, LearnerType
+from tenfold.learners.base import LEARNERS, ONE_GRAPH_LEARNERS, Hardware, LearnerType
 from tenfold.protocols.base import Assessment
 from tenfold.protocols.errica import Errica
+from tenfold.protocols.link import Link
+from tenfold.protocols.node import Node
 from tenfold.protocols.ogb import OGB
 from tenfold.record.cell import Cell
 from tenfold.record.labels import Labels
 from tenfold.runner.study import Study
 
 log = logging.getLogger(__name__)
-PROTOCOLS: dict[str, Any] = {"errica": Errica, "ogb": OGB}
+PROTOCOLS: dict[str, Any] = {"errica": Errica, "ogb": OGB, "node": Node, "link": Link}
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,14 @@ def plan_cells(sweep: Sweep, hardware: Hardware, load: Callable[[DatasetSpec], D
     datasets: dict[str, tuple[Dataset, Labels]] = {}
     plans: dict[str, Plan] = {}
     for request, config in configs:
-        if (key := digest(config["dataset"])) not in datasets:
-            dataset = embedded(load(parse(DatasetSpec, config["dataset"], "dataset.")))
+        splits = getattr(_protocol(config["protocol"]), "splits", 0)
+        if (key := digest(config["dataset"], config["level"], splits)) not in datasets:
+            spec = parse(DatasetSpec, config["dataset"], "dataset.")
+            dataset = load_one_graph(spec, config["level"], splits) if spec.is_one_graph else embedded(load(spec))
             _introduce(dataset)
-            datasets[key] = dataset, Labels(dataset.task.targets, dataset.ids, dataset.task.y)
+            task = dataset.task
+            truth = task.y if task.pairs is None else task.pairs[task.y[:, 0] == 1]
+            datasets[key] = dataset, Labels(task.targets, dataset.ids, truth)
         plan = _plan(sweep.catalog, request, config, *datasets[key], hardware)
         if plans.setdefault(plan.cell.slot, plan).cell.id != plan.cell.id:
             raise ConfigError(f"name={plan.cell.name} would label several variants alike. Drop it, or run them apart.")
@@ -74,8 +81,10 @@ def plan_cells(sweep: Sweep, hardware: Hardware, load: Callable[[DatasetSpec], D
 def _introduce(dataset: Dataset) -> None:
     task = dataset.task
     if not dataset.spec.expect:
-        graphs, metric = f"{len(task.y):,} graphs", task.metric.title
-        log.info("%s: %s; %s, scored by %s; %s.", dataset.name, graphs, task.targets, metric, dataset.fold_origin)
+        size = f"{len(task.y) if task.pairs is None else int(task.y.sum()):,} {task.level}"
+        log.info(
+            "%s: %s; %s, scored by %s; %s.", dataset.name, size, task.targets, task.metric.title, dataset.fold_origin
+        )
     for remark in dataset.remarks():
         log.warning("%s: %s.", dataset.name, remark)
     require_scorable(dataset.name, task, dataset.folds)
@@ -96,13 +105,22 @@ def _warn_of_unread(dataset: Dataset, plans: Sequence[Plan]) -> None:
             )
 
 
-def _protocol(config: Tree, dataset: Dataset) -> Assessment:
+def _protocol(config: Tree) -> Any:
     keys = {key: value for key, value in config.items() if key != "about"}
     require_choice("protocol.kind", kind := keys.pop("kind", "errica"), PROTOCOLS)
-    if (kind == "ogb") != (dataset.spec.split == "ogb"):
-        mend = "Use protocol=errica" if kind == "ogb" else "Use protocol=ogb, or add dataset.folds=scaffold"
-        raise ConfigError(f"The {kind} protocol cannot run on {dataset.fold_origin}. {mend}.")
-    return cast(Assessment, parse(PROTOCOLS[kind], keys, "protocol."))
+    return parse(PROTOCOLS[kind], keys, "protocol.")
+
+
+def _assessment(request: Tree, config: Tree, dataset: Dataset) -> Assessment:
+    protocol = _protocol(config["protocol"])
+    if "protocol.kind" in request:
+        raise ConfigError("protocol.kind can only be set in a YAML file. Use protocol=….")
+    if isinstance(protocol, OGB) != (dataset.spec.split == "ogb"):
+        mend = (
+            "Use protocol=ogb, or add dataset.folds=scaffold" if dataset.spec.split == "ogb" else "Use protocol=errica"
+        )
+        raise ConfigError(f"The {request['protocol']} protocol cannot run on {dataset.fold_origin}. {mend}.")
+    return protocol.on(len(dataset.folds)) if isinstance(protocol, Node) else cast(Assessment, protocol)
 
 
 def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, labels: Labels, hardware: Hardware) -> Plan:
@@ -110,12 +128,14 @@ def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, label
     task, spec = dataset.task, dataset.spec
     is_named = catalog.get("dataset", request["dataset"])[1].keys() & {"name", "path"}
     name = request["dataset"] if is_named and (spec.expect or "dataset.path" not in request) else dataset.name
-    model = apply_cases(config["model"], {"dataset": name, "features": dataset.features, "task": task.targets.kind})
+    facts = {"dataset": name, "features": dataset.features, "task": task.targets.kind, "metric": task.metric.name}
+    model = apply_cases(config["model"], facts | {"predicts": task.level})
     if "learner" not in model:
         raise ConfigError(f"The model {request['model']} names no learner. Add `learner: neural` or `learner: svm`.")
-    require_choice("model.learner", model["learner"], LEARNERS)
-    learner_type = cast(LearnerType, locate(LEARNERS[model["learner"]]))
-    traits, protocol = learner_type.traits, _protocol(config["protocol"], dataset)
+    learners = ONE_GRAPH_LEARNERS if spec.is_one_graph else LEARNERS
+    require_choice("model.learner", model["learner"], learners)
+    learner_type = cast(LearnerType, locate(learners[model["learner"]]))
+    traits, protocol = learner_type.traits, _assessment(request, config, dataset)
 
     budget = parse(Budget, config["budget"], "budget.")
     found = candidates(model, under("model", request), request["budget"], budget, stops_early=traits.stops_early)
@@ -147,7 +167,8 @@ def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, label
         settings=settings(catalog, request, traits),
         protocol=request["protocol"],
         over=protocol.over,
-        own_model=not catalog.files("model")[request["model"]].is_relative_to(BUILT_IN),
+        level=task.level,
+        own_model=not catalog.is_built_in("model", request["model"]),
         learner=model["learner"],
         inputs=dataset.inputs[learner.reads],
         task=str(task.targets),

@@ -8,8 +8,9 @@ from statistics import fmean, median
 import numpy as np
 
 from tenfold.api.search import searched_keys
-from tenfold.core.metrics import METRICS
+from tenfold.core.metrics import METRICS, Metric
 from tenfold.core.nested import Tree, flatten
+from tenfold.core.task import Task
 from tenfold.data.dataset import Dataset
 from tenfold.protocols.base import Assessed
 from tenfold.record.cell import Cell, FoldResult
@@ -29,7 +30,7 @@ def completed(cell: Cell, dataset: Dataset, candidates: list[Tree], assessed: Se
         notes.append(f"{diverged} of {len(tried)} selection trials diverged, and lost")
     if capped := sum(not outcome.converged for outcome in finals):
         notes.append(f"{capped} of {len(finals)} final fits stopped at max_iter")
-    seconds = round(sum(outcome.seconds for outcome in [*tried, *finals]), 2)
+    seconds = round(sum(outcome.seconds for outcome in {each.key: each for each in [*tried, *finals]}.values()), 2)
     if per_epoch := [outcome.seconds / outcome.epochs for outcome in finals if outcome.epochs]:
         engines = sorted({f"{outcome.device}, {outcome.mode}" for outcome in finals})
         cell = replace(cell, epoch_seconds=median(per_epoch), engines=engines)
@@ -40,11 +41,6 @@ def _fold(dataset: Dataset, assessed: Assessed, selected: Tree) -> FoldResult:
     task, fold = dataset.task, assessed.fold
     truth, runs = task.y[fold.test], [run.predictions for run in assessed.finals if run.predictions is not None]
     new = ~dataset.has_twin_in_training(fold)
-    # An SVM's votes among several classes do not rank the graphs.
-    ranks = task.targets.kind != "classification" or task.targets.outputs == 2
-    others = [
-        m for m in METRICS.values() if m is not task.metric and m.fits(task.targets) and (ranks or m.reads != "score")
-    ]
     per_target = (
         np.mean([task.metric.per_target(truth, run) for run in runs], axis=0) if len(task.targets.names) > 1 else []
     )
@@ -59,9 +55,23 @@ def _fold(dataset: Dataset, assessed: Assessed, selected: Tree) -> FoldResult:
         score_without_twins=_defined(fmean(task.metric.score(truth[new], run[new]) for run in runs))
         if new.any()
         else None,
-        other_metrics={metric.name: _defined(fmean(metric.score(truth, run) for run in runs)) for metric in others},
+        other_metrics={
+            metric.name: _defined(fmean(metric.score(truth, run) for run in runs)) for metric in _other_metrics(task)
+        },
         per_target=[*map(_defined, per_target)],
     )
+
+
+def _other_metrics(task: Task) -> list[Metric]:
+    """Those that say something more of the same predictions."""
+    if task.level == "links":  # whose scores only rank
+        return [metric for metric in METRICS.values() if metric is not task.metric and metric.reads == "score"]
+    # An SVM's votes among several classes do not rank the graphs.
+    ranks = task.targets.kind != "classification" or task.targets.outputs == 2
+    idle = {task.metric.name, "error", *["nmi"] * (task.level != "nodes")}
+    return [
+        m for m in METRICS.values() if m.name not in idle and m.fits(task.targets) and (ranks or m.reads != "score")
+    ]
 
 
 def _defined(score: float) -> float | None:

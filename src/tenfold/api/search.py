@@ -10,7 +10,7 @@ from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, require_integer
 from tenfold.core.nested import Tree, flatten, merge, nest, under
 
-NOT_PARAMETERS = ("about", "source", "learner", "grid", "budgets", "cases", "exempt")
+NOT_PARAMETERS = ("about", "source", "learner", "grid", "budgets", "cases", "exempt", "runs_on", "on_nodes")
 TOGETHER = "together"  # a factor whose options each set several parameters
 
 

@@ -20,7 +20,11 @@ def expand_overrides(arguments: Sequence[str], *, multirun: bool) -> list[dict[s
         key = key.lstrip("+")
         if not value:
             raise ConfigError(f"{key}= has no value. Give it one, or leave it out.")
-        if key == "dataset.targets" and value.startswith("[") and value.endswith("]"):
+        if (
+            key in ("dataset.targets", "dataset.ends", "dataset.columns")
+            and value.startswith("[")
+            and value.endswith("]")
+        ):
             choices[key] = _lists(value)
         else:
             choices[key] = _texts(value, multirun) if key in TEXT_KEYS else _values(argument)

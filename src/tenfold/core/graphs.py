@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tenfold.core.digest import digest
+from tenfold.core.files import cache_folder, staged
 
 ARRAYS = ("node_ptr", "edge_ptr", "edges", "x", "node_labels", "edge_attr", "categories", "edge_categories", "text")
 
@@ -105,6 +106,11 @@ class Graphs:
             {name: values[rows[name.partition(".")[0]]] for name, values in self.extras.items()},
         )
 
+    def with_edges(self, pairs: np.ndarray) -> "Graphs":
+        """One graph's nodes, joined by `pairs` [edges, 2] alone."""
+        joined = pack(self.sizes, pairs, np.zeros((len(self.x), 0)), self.node_labels)
+        return replace(self, edge_ptr=joined.edge_ptr, edges=joined.edges, edge_attr=joined.edge_attr, folder=None)
+
     def followed_by(self, others: "Graphs") -> "Graphs":
         both = self, others
         joined = {n: np.concatenate([getattr(g, n) for g in both]) for n in ("x", "node_labels", "edge_attr", "text")}
@@ -138,6 +144,15 @@ def from_arrays(arrays: Mapping[str, np.ndarray], folder: Path | None = None) ->
 def open_graphs(folder: Path) -> Graphs:
     """Map saved graphs into memory, so that all workers share one copy."""
     return from_arrays({path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}, folder)
+
+
+def shared(graphs: Graphs) -> Graphs:
+    """The same graphs, mapped from the cache."""
+    if not (folder := cache_folder() / "graphs" / graphs.fingerprint).exists():
+        with staged(folder) as draft:
+            draft.mkdir()
+            graphs.save(draft)
+    return open_graphs(folder)
 
 
 @lru_cache(maxsize=8)

@@ -18,11 +18,11 @@ class Metric:
     title: str
     formula: Callable[[np.ndarray, np.ndarray], float]  # of one target's truth, and of what it `reads`
     reads: Literal["class", "yes or no", "score", "value"]
+    sign: int = 1  # -1 if lower is better
 
     @property
-    def sign(self) -> int:
-        """1 if higher is better, else -1."""
-        return -1 if self.reads == "value" else 1
+    def in_percent(self) -> bool:
+        return self.reads != "value"
 
     def fits(self, targets: Targets) -> bool:
         return (self.reads == "value") == (targets.kind == "regression")
@@ -53,7 +53,7 @@ class Metric:
     def show(self, value: float, like: float | None = None, sign: str = "") -> str:
         """A percentage to one decimal. An error to three, or to about three digits of the score that it is `like`."""
         size = math.floor(math.log10(abs(like or value) or 1))
-        return f"{value:{sign}.{1 if self.sign > 0 else max(3 - size, 0) if size > 0 else max(3, 2 - size)}f}"
+        return f"{value:{sign}.{1 if self.in_percent else max(3 - size, 0) if size > 0 else max(3, 2 - size)}f}"
 
     def with_spread(self, mean: float, std: float | None, decimals_of: float | None = None) -> str:
         like = decimals_of or mean
@@ -64,6 +64,10 @@ def accuracy(truth: np.ndarray, answers: np.ndarray) -> float:
     return 100 * int((answers == truth).sum()) / len(truth)
 
 
+def error(truth: np.ndarray, answers: np.ndarray) -> float:
+    return 100 * int((answers != truth).sum()) / len(truth)
+
+
 def balanced_accuracy(truth: np.ndarray, answers: np.ndarray) -> float:
     return fmean(accuracy(truth[truth == each], answers[truth == each]) for each in np.unique(truth))
 
@@ -71,6 +75,17 @@ def balanced_accuracy(truth: np.ndarray, answers: np.ndarray) -> float:
 def f1(truth: np.ndarray, yes: np.ndarray) -> float:
     positives = int((truth == 1).sum())
     return 200 * int(yes[truth == 1].sum()) / (positives + int(yes.sum())) if positives else math.nan
+
+
+def nmi(truth: np.ndarray, answers: np.ndarray) -> float:
+    """The mutual information of two partitions, over the mean of their entropies."""
+
+    def entropy(*labels: np.ndarray) -> float:
+        shares = np.unique(np.column_stack(labels), axis=0, return_counts=True)[1] / len(truth)
+        return float(-(shares * np.log(shares)).sum())
+
+    both = entropy(truth) + entropy(answers)
+    return 200 * max(both - entropy(truth, answers), 0) / both if entropy(truth) else math.nan
 
 
 def _by_threshold(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -110,11 +125,13 @@ METRICS = {
     for metric in [
         Metric("accuracy", "accuracy", accuracy, "class"),
         Metric("balanced_accuracy", "balanced accuracy", balanced_accuracy, "class"),
+        Metric("error", "error", error, "class", sign=-1),
+        Metric("nmi", "NMI", nmi, "class"),
         Metric("f1", "F1", f1, "yes or no"),
         Metric("roc_auc", "ROC-AUC", roc_auc, "score"),
         Metric("average_precision", "average precision", average_precision, "score"),
-        Metric("mae", "MAE", mae, "value"),
-        Metric("rmse", "RMSE", rmse, "value"),
+        Metric("mae", "MAE", mae, "value", sign=-1),
+        Metric("rmse", "RMSE", rmse, "value", sign=-1),
     ]
 }
 ACCURACY = METRICS["accuracy"]

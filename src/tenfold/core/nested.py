@@ -10,9 +10,10 @@ TEXT_KEYS = (
     "name",
     "executor.address",
     "executor.scheduler_file",
-    *(f"dataset.{key}" for key in ("path", "folds", "name", "url", "positive", "date_format")),
-    *(f"dataset.{column}" for column in ("targets", "smiles", "id", "group", "date")),
+    *(f"dataset.{key}" for key in ("path", "folds", "name", "url", "positive", "date_format", "nodes", "vectors")),
+    *(f"dataset.{column}" for column in ("targets", "smiles", "id", "group", "date", "text", "ends", "columns")),
 )
+PATH_KEYS = ("dataset.path", "dataset.nodes", "dataset.folds", "dataset.vectors")  # the last two may also be names
 
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Tree:

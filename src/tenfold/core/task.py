@@ -12,12 +12,14 @@ from tenfold.core.graphs import Graphs
 from tenfold.core.metrics import ACCURACY, Metric
 from tenfold.core.targets import Targets
 
+LEVELS = ("graphs", "sets", "nodes", "links")  # what is predicted. A set is a graph without edges
+
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """Some graphs, by index, with their targets: the only way that labels reach a learner."""
+    """Some examples with their targets: the only way that labels, and so the links to predict, reach a learner."""
 
-    ids: np.ndarray
+    ids: np.ndarray  # [examples] of graphs or nodes, or [examples, 2] of a link's ends
     y: np.ndarray
 
     @cached_property
@@ -32,6 +34,7 @@ class Problem:
     graphs: Graphs
     targets: Targets
     metric: Metric
+    level: str = "graphs"
 
     @property
     def outputs(self) -> int:
@@ -44,16 +47,20 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """The examples are the graphs, or the first nodes of one graph, or the `pairs` of one that has lost its edges."""
+
     graphs: Graphs
     y: np.ndarray  # as `targets` describes
     targets: Targets
     metric: Metric = ACCURACY
     groups: np.ndarray | None = None  # [graphs]: no split parts a group
     times: np.ndarray | None = None  # [graphs]: every split holds out the latest
+    level: str = "graphs"
+    pairs: np.ndarray | None = None  # [examples, 2]
 
     @cached_property
     def problem(self) -> Problem:
-        return Problem(self.graphs, self.targets, self.metric)
+        return Problem(self.graphs, self.targets, self.metric, self.level)
 
     @cached_property
     def splitter(self) -> Splitter:
@@ -61,7 +68,9 @@ class Task:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.problem.fingerprint, self.y, self.groups, self.times)
+        return digest(
+            self.problem.fingerprint, self.y, self.groups, self.times, *[self.pairs] * (self.level == "links")
+        )
 
     @cached_property
     def majority_score(self) -> float:
@@ -80,7 +89,10 @@ class Task:
         return not math.isnan(self.score(ids, self.trivial_predictions(len(ids))))
 
     def labelled(self, ids: np.ndarray) -> Labelled:
-        return Labelled(ids, self.y[ids])
+        return Labelled(self.unlabelled(ids), self.y[ids])
+
+    def unlabelled(self, ids: np.ndarray) -> np.ndarray:
+        return ids if self.pairs is None else self.pairs[ids]
 
     def score(self, ids: np.ndarray, predictions: np.ndarray) -> float:
         return self.metric.score(self.y[ids], predictions)

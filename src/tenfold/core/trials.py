@@ -64,4 +64,5 @@ class Outcome:
     mode: str = "eager"  # or compiled, or stacked
     notice: str = ""  # why it ran slower than was planned
     versions: dict[str, str] = field(default_factory=dict)
+    embedding: dict[str, np.ndarray] = field(default_factory=dict)  # for a picture: some `nodes` and their `vectors`
     key: str = ""  # its name in the record

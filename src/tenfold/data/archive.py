@@ -60,9 +60,9 @@ class Archive:
                 stream = stack.enter_context((self.root / member).open("rb"))
             yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if member.lower().endswith(".gz") else stream
 
-    def lines(self, member: str) -> Iterator[str]:
+    def lines(self, member: str, errors: str = "strict") -> Iterator[str]:
         with self.open(member) as stream:
-            yield from io.TextIOWrapper(stream, encoding="utf-8-sig")
+            yield from io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
 
     def where(self, member: str) -> str:
         return str(self.path) if self.root / member == self.path else f"{PurePosixPath(member).name} in {self.path}"

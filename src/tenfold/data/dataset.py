@@ -1,19 +1,22 @@
 """From a dataset's config to its task and folds."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 
 from tenfold.core.errors import require_choice
 from tenfold.core.folds import Fold
 from tenfold.core.metrics import metric_for, proper_name
+from tenfold.core.targets import Targets
 from tenfold.core.task import Task
 from tenfold.core.wording import count, some
-from tenfold.data.features import FEATURES, Encoding
-from tenfold.data.packed import Packed
+from tenfold.data.features import FEATURES, NODE_FEATURES, Encoding
 from tenfold.data.sources import read
-from tenfold.data.spec import DatasetSpec
+from tenfold.data.spec import DEFAULT_VECTORS, DatasetSpec
 from tenfold.data.splits import choose_folds, fold_warnings
+
+PAPERS_VECTORS = "GoogleNews-vectors-negative300"
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,9 @@ class Dataset:
     def inputs(self) -> dict[str | None, str]:
         """In words, what a learner sees that reads each field of `Graphs`."""
         labels = "atoms" if self.features == "atoms" else "labels" if self.encoding.node_labels else "constant"
-        return {"x": FEATURES[self.features], "node_labels": FEATURES[labels], "text": "SMILES", None: "structure only"}
+        x = (FEATURES | NODE_FEATURES)[self.features]
+        x = _words(self.spec) if self.spec.reader == "texts" else "vectors" if self.spec.are_sets else x
+        return {"x": x, "node_labels": FEATURES[labels], "text": "SMILES", None: "structure only"}
 
     def has_twin_in_training(self, fold: Fold) -> np.ndarray:
         """For each of the fold's test graphs."""
@@ -55,13 +60,15 @@ class Dataset:
 
 
 def load_dataset(spec: DatasetSpec) -> Dataset:
-    require_choice("dataset.features", spec.features, ["auto", *FEATURES])
+    """Of many graphs or sets."""
+    require_choice("dataset.features", spec.features, ["auto", *(["attributes"] if spec.are_sets else FEATURES)])
     metric = proper_name(spec.metric)
     name, packed = read(spec)
     groups = None if spec.split == "stratified" else packed.splitting.get("groups")
-    chosen = metric_for(packed.targets, _usual_metric(packed) if metric == "auto" else metric)
-    task = Task(packed.graphs, packed.y, packed.targets, chosen, groups, packed.splitting.get("times"))
-    folds, origin = choose_folds(spec, packed, task)
+    usual = usual_metric(packed.targets, molecules=bool(packed.graphs.smiles))
+    chosen = metric_for(packed.targets, usual if metric == "auto" else metric)
+    task = Task(packed.graphs, packed.y, packed.targets, chosen, groups, packed.splitting.get("times"), spec.levels[0])
+    folds, origin = choose_folds(spec, task, packed.splitting, packed.encoding.features)
     return Dataset(
         name=name,
         spec=spec,
@@ -78,7 +85,12 @@ def load_dataset(spec: DatasetSpec) -> Dataset:
     )
 
 
-def _usual_metric(packed: Packed) -> str:
-    if packed.targets.kind == "regression":
+def usual_metric(targets: Targets, *, molecules: bool = False) -> str:
+    if targets.kind == "regression":
         return "rmse"
-    return "roc_auc" if packed.targets.kind == "binary" or packed.graphs.smiles else "accuracy"
+    return "roc_auc" if targets.kind == "binary" or molecules else "accuracy"
+
+
+def _words(spec: DatasetSpec) -> str:
+    name = PurePath(spec.vectors or DEFAULT_VECTORS).name
+    return f"word vectors of {name}" + ", not the paper's" * bool(spec.expect and not name.startswith(PAPERS_VECTORS))

@@ -25,6 +25,12 @@ def find(*names: str) -> Path | None:
     return next((folder / name for folder in data_folders() for name in names if (folder / name).exists()), None)
 
 
+def existing(path: str, key: str, holds: str) -> Path:
+    if not (found := Path(path).expanduser()).exists():
+        raise DataError(f"There is no {found}. Set {key}=… to {holds}.")
+    return found
+
+
 def download(url: str, name: str, verify: Callable[[Path], object]) -> Path:
     """Store `url` as `name`, but only once `verify` has accepted all of it."""
     first, last = data_folders()[0] / name, data_folders()[-1] / name

@@ -22,6 +22,13 @@ FEATURES = {
     "constant": "structure only",
     "struc2vec": "struc2vec embeddings",  # which `api.embedding` fills in
 }
+# The same, where the dataset is one graph.
+NODE_FEATURES = {
+    "attributes": "node attributes",
+    "shares": "node attributes that sum to 1",
+    "standardised": "standardised node attributes",
+    "identity": "structure only",
+}
 WIDEST_STORED = 128  # wider one-hot labels are kept as indices, and expanded batch by batch
 WIDEST = 1 << 16
 LARGEST_STORED = 1 << 29  # entries of a matrix of features

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NoReturn
 
@@ -41,6 +41,9 @@ class Column:
     def refuse(self, rows: Sequence[int], problem: str) -> NoReturn:
         more = f", like {count(len(rows) - 1, 'more row')}," if len(rows) > 1 else ""
         raise DataError(f"{self.where(rows[0])}: {self.cells[rows[0]][:60]!r} in {self.name!r}{more} {problem}")
+
+    def only(self, rows: Sequence[int]) -> "Column":
+        return replace(self, cells=[self.cells[row] for row in rows], where=lambda row: self.where(rows[row]))
 
     def rows_with(self, test: Callable[[str], object]) -> list[int]:
         chosen = {cell for cell, text in self.distinct.items() if test(text)}
@@ -188,7 +191,7 @@ def read_graph_targets(columns: Sequence[Column], task: str) -> tuple[np.ndarray
         task = "classification" if whole else infer_kind(columns)
     y, targets = read_targets(columns, task)
     if len(columns) == 1 and len(gaps := np.flatnonzero(np.isnan(y[:, 0]))):
-        columns[0].refuse(gaps.tolist(), "is no value. Give each graph its target, or leave the graph out.")
+        columns[0].refuse(gaps.tolist(), "is no value. Give it its target, or leave it out.")
     return without_gaps(y, targets), targets
 
 

@@ -11,8 +11,8 @@ from tenfold.data.labels import numeric_targets
 from tenfold.data.molecules import ATOM_CATEGORIES, BOND_CATEGORIES, molecular, scaffold_groups
 from tenfold.data.numbers import NumberFile, require_rows
 from tenfold.data.raw import RawGraphs, Reading, Unlabelled, numbered
+from tenfold.data.smiles_table import read_table
 from tenfold.data.spec import DatasetSpec
-from tenfold.data.text import read_table
 
 PARTS = {
     name: f"raw/{name}" for name in ("num-node-list", "num-edge-list", "edge", "node-feat", "edge-feat", "graph-label")

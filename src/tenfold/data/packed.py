@@ -59,7 +59,7 @@ def parse_encoding(plain: dict[str, Any]) -> Encoding:
 def _save(reader: Reader, spec: DatasetSpec, folder: Path) -> None:
     reading = reader.read()
     raw = reading.graphs
-    encoding = Encoding.of(raw, spec.features, reader.name)
+    encoding = Encoding.of(raw, "attributes" if spec.are_sets else spec.features, reader.name)
     graphs = encoding.apply(raw)
     about = {
         "targets": asdict(reading.targets),
@@ -69,9 +69,9 @@ def _save(reader: Reader, spec: DatasetSpec, folder: Path) -> None:
             for part in ("node_attributes", "edge_labels", "edge_attributes")
             if getattr(raw, part) is not None and not raw.molecular
         ],
-        "content": content_digest(raw, graphs, reading.y),
+        "content": reading.content or content_digest(raw, graphs, reading.y),
         "left_out": reading.left_out,
-        "warnings": reading.warnings + _oddities(raw),
+        "warnings": reading.warnings + _oddities(raw) * (not spec.are_sets),
         "fingerprint": graphs.fingerprint,
     }
     ids = to_lines(" ".join(name.splitlines()) for name in reading.ids)

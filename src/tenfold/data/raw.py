@@ -39,6 +39,7 @@ class Reading:
     splitting: dict[str, np.ndarray] = field(default_factory=dict)
     left_out: dict[str, list[int]] = field(default_factory=dict)  # for each reason, the lines
     warnings: list[str] = field(default_factory=list)
+    content: str = ""  # what identifies the dataset, if its graphs do not
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,21 @@ class Unlabelled:
     graphs: RawGraphs
     columns: dict[str, list[str]]  # that name each row of the input
     problems: list[str]  # for each row, why it gave no graph, if it did not
+
+
+@dataclass(frozen=True)
+class OneGraph:
+    """A dataset whose nodes or links are to be predicted."""
+
+    name: str
+    nodes: list[str]  # what the user calls each
+    pairs: np.ndarray  # [pairs, 2], with any repeats and self-loops
+    x: np.ndarray | None  # [nodes, d]
+    labelled: np.ndarray | None = None  # the nodes that `y` is of
+    y: np.ndarray | None = None
+    targets: Targets | None = None
+    split: dict[str, np.ndarray] = field(default_factory=dict)  # the nodes of a shipped `train`, `valid` and `test`
+    warnings: list[str] = field(default_factory=list)
 
 
 class Reader(Protocol):

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import compress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
@@ -20,8 +19,9 @@ from tenfold.data.archive import Archive
 from tenfold.data.labels import BOUND, Column, infer_kind, read_targets, without_gaps
 from tenfold.data.molecules import numbered_groups, read_molecules, scaffold_groups
 from tenfold.data.raw import Reading, Unlabelled, numbered
+from tenfold.data.smiles_table import read_table
 from tenfold.data.spec import DatasetSpec
-from tenfold.data.text import SUFFIXES, Table, plain, read_table, table_in
+from tenfold.data.table import Table, name_of, plain, table_in
 
 ID_NAMES = re.compile(r"(.*[ _.-])?(c?id|name|num(ber)?|no\.?|index|idx|iupac)|compound|unnamed: \d+|#|")
 REJECTED = "RDKit rejects the SMILES"
@@ -31,8 +31,7 @@ class SmilesReader:
     def __init__(self, path: Path, spec: DatasetSpec) -> None:
         self.path, self.spec, self.archive = path, spec, Archive(path)
         self.member = table_in(self.archive)
-        file = PurePosixPath(re.sub(r"(?i)\.gz$", "", self.member))
-        self.name = file.stem if file.suffix.lower() in SUFFIXES else file.name
+        self.name = name_of(self.member)
 
     def fingerprint(self) -> str:
         rdkit()
@@ -43,15 +42,15 @@ class SmilesReader:
         named = {key: table.place(name) for key in ("id", "group", "date") if (name := getattr(self.spec, key))}
         places = self._target_places(table, {table.smiles, *named.values()})
 
-        labelled = np.any([self._has_value(self._column(table, place)) for place in places], axis=0).reshape(-1)
+        labelled = np.any([self._has_value(table.values(place, self.spec)) for place in places], axis=0).reshape(-1)
         left_out = {"no target has a value": _lines(table, ~labelled)}
-        table = _keep(table, labelled)
+        table = table.keep(labelled)
         graphs, accepted = read_molecules(table.column(table.smiles))
         left_out[REJECTED] = _lines(table, ~accepted)
-        if not (table := _keep(table, accepted)).rows:
+        if not (table := table.keep(accepted)).rows:
             raise DataError(f"{table.where} has no row with both a valid SMILES and a target. Check dataset.smiles.")
 
-        columns = [self._column(table, place) for place in places]
+        columns = [table.values(place, self.spec) for place in places]
         y, targets = read_targets(columns, infer_kind(columns) if self.spec.task == "auto" else self.spec.task)
         return Reading(
             graphs,
@@ -67,12 +66,6 @@ class SmilesReader:
         table = read_table(self.archive, self.member, self.spec.smiles, header_optional=not self.spec.smiles)
         return from_smiles(table.column(table.smiles), self._ids(table, distinct=False))
 
-    def _column(self, table: Table, place: int) -> Column:
-        def where(row: int) -> str:
-            return f"{table.where}, line {table.rows[row][0]}"
-
-        return Column(table.header[place], table.column(place), where, self.spec, table.separator)
-
     def _has_value(self, column: Column) -> list[bool]:
         gaps = self.spec.censored == "missing"
         return [cell in column.distinct and not (gaps and BOUND.match(column.distinct[cell])) for cell in column.cells]
@@ -85,7 +78,7 @@ class SmilesReader:
                 if place in taken or places.count(place) > 1:
                     raise ConfigError(f"The column {table.header[place]!r} is named twice. Check dataset.targets.")
             return places
-        columns = {place: self._column(table, place) for place in range(len(table.header)) if place not in taken}
+        columns = {place: table.values(place, self.spec) for place in range(len(table.header)) if place not in taken}
         possible = {
             place: column
             for place, column in columns.items()
@@ -113,7 +106,7 @@ class SmilesReader:
     def _splitting(self, table: Table, named: dict[str, int], smiles: Sequence[str]) -> dict[str, np.ndarray]:
         if self.spec.split not in ("group", "date"):
             return {"groups": scaffold_groups(smiles)} if self.spec.split == "scaffold" else {}
-        column = self._column(table, named[self.spec.split])
+        column = table.values(named[self.spec.split], self.spec)
         if empty := [row for row, cell in enumerate(column.cells) if not cell]:
             column.refuse(empty, f"is empty. Give each molecule its {self.spec.split}, or remove the row.")
         if self.spec.split == "group":
@@ -161,7 +154,3 @@ def _time(text: str, form: str | None) -> float | None:
 
 def _lines(table: Table, chosen: np.ndarray) -> list[int]:
     return [line for line, _ in compress(table.rows, chosen)]
-
-
-def _keep(table: Table, chosen: np.ndarray) -> Table:
-    return replace(table, rows=list(compress(table.rows, chosen)))

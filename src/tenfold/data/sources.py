@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tenfold.core.building import locate
 from tenfold.core.errors import ConfigError, DataError, require_choice
-from tenfold.data.download import download, find
+from tenfold.data.download import download, existing, find
 from tenfold.data.packed import Packed, load_packed
 from tenfold.data.raw import Reader
 from tenfold.data.spec import DatasetSpec
@@ -19,8 +19,16 @@ READERS = {
     "ogb": "ogb.OGBReader",
     "smiles": "smiles.SmilesReader",
     "graphs": "stored.StoredReader",
+    "sets": "sets.SetsReader",
+    "texts": "texts.TextsReader",
 }
-HOLDS = {"tu": "a TU dataset's zip or folder", "ogb": "an OGB dataset's zip or folder", "smiles": "a CSV file"}
+HOLDS = {
+    "tu": "a TU dataset's zip or folder",
+    "ogb": "an OGB dataset's zip or folder",
+    "smiles": "a CSV file",
+    "sets": "a CSV file, or a folder with a subfolder for each class",
+    "texts": "a CSV file, or a folder with a subfolder for each class",
+}
 
 
 def open_reader(path: Path, spec: DatasetSpec) -> Reader:
@@ -38,18 +46,17 @@ def read(spec: DatasetSpec) -> tuple[str, Packed]:
 def _locate(spec: DatasetSpec) -> Path:
     holds = HOLDS.get(spec.reader, "a file that tenfold.from_graphs wrote")
     if spec.path:
-        if not (path := Path(spec.path).expanduser()).exists():
-            raise DataError(f"There is no {path}. Set dataset.path=… to {holds}.")
-        return path
+        return existing(spec.path, "dataset.path", holds)
     if not spec.name:
         by_name = ", or dataset.name=… to one of the TU site" * (spec.reader == "tu")
         raise ConfigError(f"Which dataset? Set dataset.path=… to {holds}{by_name}.")
     if not all(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]*", name) for name in (spec.name, spec.archive or spec.name)):
         raise ConfigError(f"'{spec.name}' is not the name of a published dataset. For your own, use dataset.path.")
 
-    archive, folder = spec.archive or f"{spec.name}.zip", {"smiles": "moleculenet"}.get(spec.reader, spec.reader)
+    archive = spec.archive or f"{spec.name}.zip"
+    folder = {"smiles": "moleculenet", "texts": "sets"}.get(spec.reader, spec.reader)
     unpacked = spec.name.replace("-", "_") if spec.reader == "ogb" else spec.name
-    if found := find(*(f"{folder}/{name}" for name in (archive, f"{archive}.gz", unpacked))):
+    if found := find(*(f"{folder}/{name}" for name in (archive, f"{archive}.gz", f"{spec.name}.zip", unpacked))):
         return found
     if found := find(f"{folder}/rebuilt/{unpacked}"):
         log.warning("Using %s, which is a rebuilt copy of %s and not its makers' release.", found, spec.name)

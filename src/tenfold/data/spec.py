@@ -12,8 +12,15 @@ OWN_KEYS = {
     "ogb": ("archive",),
     "smiles": ("archive", "targets", "smiles", "id", "group", "date", "date_format", "positive", "censored", "decimal"),
     "graphs": ("positive",),
+    "planetoid": (),
+    "edges": ("ends", "header", "nodes", "id", "targets", "columns", "positive", "decimal"),
+    "sets": ("id", "targets", "columns", "positive", "decimal"),
+    "texts": ("archive", "text", "id", "targets", "positive", "decimal", "vectors", "undecodable", "empty"),
 }
-DRAWN_FOLDS = ("auto", "stratified", "random", "scaffold", "group", "date", "ogb")
+# What each reader's data lets a model predict, if not whole graphs.
+LEVELS = {"planetoid": ("nodes", "links"), "edges": ("nodes", "links"), "sets": ("sets",), "texts": ("sets",)}
+DEFAULT_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
+DRAWN_FOLDS = ("auto", "stratified", "random", "scaffold", "group", "date", "ogb", "planetoid")
 
 
 @dataclass(frozen=True)
@@ -48,18 +55,32 @@ class DatasetSpec:
     positive: str | None = None  # of two classes
     censored: str = "refuse"  # a value like >10000 may also count as its `bound`, or as `missing`
     decimal: str = "auto"  # or point, or comma
+    ends: list[str] | None = None  # of an edge list
+    header: bool | None = None  # whether an edge list has one, where that cannot be seen
+    nodes: str | None = None  # the path of an edge list's table of nodes
+    columns: str | list[str] | None = None  # that are features; all the others by default
+
+    # Texts.
+    text: str | None = None
+    vectors: str | None = None  # a file of word vectors, or a model's folder or name on Hugging Face
+    undecodable: str = "refuse"  # or skip: bytes that are not UTF-8
+    empty: str = "refuse"  # or skip: texts without a word that has a vector
 
     def __post_init__(self) -> None:
         require_choice("dataset.reader", self.reader, OWN_KEYS)
         require_choice("dataset.task", self.task, ["auto", *KINDS])
         require_choice("dataset.censored", self.censored, ["refuse", "bound", "missing"])
         require_choice("dataset.decimal", self.decimal, ["auto", "point", "comma"])
+        require_choice("dataset.undecodable", self.undecodable, ["refuse", "skip"])
+        require_choice("dataset.empty", self.empty, ["refuse", "skip"])
         require_integer("dataset.fold_seed", self.fold_seed, least=0)
         unread = {key for keys in OWN_KEYS.values() for key in keys} - set(OWN_KEYS[self.reader])
         for key in (
             each.name for each in fields(self) if each.name in unread and getattr(self, each.name) != each.default
         ):
             raise ConfigError(f"dataset.{key} is not read for {self.reader} data. Remove it.")
+        if self.header is not None and not isinstance(self.header, bool):
+            raise ConfigError(f"dataset.header must be true or false, not {self.header!r}.")
         if self.group and self.date:
             raise ConfigError("Folds are by dataset.group or by dataset.date. Give one of the two.")
         for key in ("group", "date") if self.reader == "smiles" else ():
@@ -73,8 +94,20 @@ class DatasetSpec:
         """`folds`, with `auto` and `random` put in other words. For graphs from Python, their groups decide."""
         if self.folds != "auto":
             return "stratified" if self.folds == "random" else self.folds
-        usual = {"smiles": "scaffold", "ogb": "ogb", "graphs": "auto"}.get(self.reader, "stratified")
-        return "group" if self.group else "date" if self.date else usual
+        usual = {"smiles": "scaffold", "ogb": "ogb", "planetoid": "planetoid", "graphs": "auto"}
+        return "group" if self.group else "date" if self.date else usual.get(self.reader, "stratified")
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return ("links",) if self.reader == "edges" and not self.nodes else LEVELS.get(self.reader, ("graphs",))
+
+    @property
+    def are_sets(self) -> bool:
+        return self.levels == ("sets",)
+
+    @property
+    def is_one_graph(self) -> bool:
+        return "links" in self.levels
 
     def reading(self) -> list[object]:
         """All that decides what is read from a given file."""

@@ -11,23 +11,25 @@ from tenfold.core.task import Task
 from tenfold.core.wording import some
 from tenfold.data.download import download, find
 from tenfold.data.fold_files import read_folds
-from tenfold.data.packed import Packed
 from tenfold.data.spec import DRAWN_FOLDS, DatasetSpec
 
 FOLDS = 10
 DATE_FOLDS = 5  # each a tenth of the graphs, too
+SHIPPED = {"ogb": "OGB's scaffold split", "planetoid": "the Planetoid split"}
 
 
-def choose_folds(spec: DatasetSpec, packed: Packed, task: Task) -> tuple[list[Fold], str]:
-    """The folds, and in words where they come from."""
+def choose_folds(
+    spec: DatasetSpec, task: Task, splitting: dict[str, np.ndarray], features: str
+) -> tuple[list[Fold], str]:
+    """The folds, and in words where they come from. `splitting` is that of a `Reading`."""
     if spec.fold_seed and spec.split not in ("auto", "stratified", "scaffold", "group", "date"):
         raise ConfigError(f"dataset.fold_seed is not read with folds={spec.split}. Add dataset.folds=stratified.")
-    if spec.split == "ogb" and "test" in packed.splitting:
-        return [Fold(*(packed.splitting[part] for part in ("train", "valid", "test")))], "OGB's scaffold split"
+    if spec.split == spec.reader and spec.split in SHIPPED:
+        return [Fold(*(splitting[part] for part in ("train", "valid", "test")))], SHIPPED[spec.split]
     if spec.split in DRAWN_FOLDS:
         return _draw(spec, task)
     if spec.folds in spec.fold_files:
-        entry, features = spec.fold_files[spec.folds], packed.encoding.features.replace("struc2vec", "degree")
+        entry, features = spec.fold_files[spec.folds], features.replace("struc2vec", "degree")
         if "file" not in entry and features not in entry:
             raise ConfigError(f"No folds are published for features={features}. Add dataset.folds=stratified.")
         entry = entry.get(features, entry)
@@ -51,9 +53,11 @@ def _draw(spec: DatasetSpec, task: Task) -> tuple[list[Fold], str]:
         by = "scaffold" if spec.split == "scaffold" else spec.group or "group"
         origin = f"{count} folds by {by} {seed}"
     else:
-        units, least, count, noun, origin = graphs, FOLDS, FOLDS, "graphs", f"stratified folds {seed}"
+        units, least, count, noun, origin = graphs, FOLDS, FOLDS, task.level, f"stratified folds {seed}"
     if units < least:
-        mend = "Add graphs, or give dataset.folds=FILE" if noun == "graphs" else "Add data, or use dataset.folds=random"
+        mend = (
+            f"Add {noun}, or give dataset.folds=FILE" if noun == task.level else "Add data, or use dataset.folds=random"
+        )
         raise DataError(f"{units} {noun} cannot fill the folds, which takes {least}. {mend}.")
     return task.splitter.folds(graphs, count, spec.fold_seed), origin
 
@@ -72,18 +76,18 @@ def require_scorable(name: str, task: Task, folds: list[Fold]) -> None:
     for part, called in (("test", "test"), ("valid", "validation")):
         parts = (getattr(fold, part) for fold in folds)
         if bad := [number for number, ids in enumerate(parts, start=1) if len(ids) and not task.can_score(ids)]:
-            lack = "have no labels" if task.metric.sign < 0 else "hold only one class"
-            other = "" if task.metric.sign < 0 else "metric=balanced_accuracy, "
+            lack = "hold only one class" if task.metric.in_percent else "have no labels"
+            other = "metric=balanced_accuracy, " * task.metric.in_percent
             raise DataError(
-                f"{name}: {task.metric.title} is undefined in fold {some(bad, 10)}, whose {called} graphs {lack}. "
-                f"Use {other}dataset.folds=random or another dataset.fold_seed."
+                f"{name}: {task.metric.title} is undefined in fold {some(bad, 10)}, whose {called} {task.level} "
+                f"{lack}. Use {other}dataset.folds=random or another dataset.fold_seed."
             )
 
 
 def fold_warnings(task: Task, folds: list[Fold]) -> list[str]:
     found, sizes = [], [len(fold.test) for fold in folds]
     if max(sizes) > 2 * min(sizes) + 1:
-        found.append(f"the test folds are uneven, from {min(sizes)} to {max(sizes)} graphs, and count equally")
+        found.append(f"the test folds are uneven, from {min(sizes)} to {max(sizes)} {task.level}, and count equally")
     if task.targets.kind == "classification":
         counts = dict(zip(task.targets.classes[0], np.bincount(task.y), strict=True))
         if lone := [name for name, count in counts.items() if count == 1]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tenfold.core.building import build, check_arguments
 from tenfold.core.errors import ConfigError, one_line
+from tenfold.core.graphs import Graphs
 from tenfold.core.nested import Tree
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
@@ -23,6 +24,11 @@ LEARNERS = {
     "svm": "tenfold.learners.svm.SVMLearner",
     "neural": "tenfold.learners.neural.learner.NeuralLearner",
     "sklearn": "tenfold.learners.estimator.EstimatorLearner",
+    "knn": "tenfold.learners.neighbours.NeighbourLearner",
+}
+ONE_GRAPH_LEARNERS = {
+    "neural": "tenfold.learners.neural.one_graph.OneGraphLearner",
+    "embedding": "tenfold.learners.embedding.EmbeddingLearner",
 }
 
 
@@ -77,7 +83,7 @@ class Learner(Protocol):
         """The wall seconds of `jobs` and of the final runs after them, from timing a little of the work."""
 
     def keep(self, trial: Trial) -> Arrays:
-        """Fit `trial`, and give all that `predict` needs of it."""
+        """Fit `trial`, and give all that `predict` needs of it. Only the learners of whole graphs can."""
 
 
 class LearnerType(Protocol):
@@ -105,6 +111,14 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     for item in items:
         groups[key(item)].append(item)
     return list(groups.values())
+
+
+def training_graph(problem: Problem, trial: Trial | None) -> Graphs:
+    """The one graph, which for links has the training edges alone. Without a trial those are made up."""
+    if problem.level != "links":
+        return problem.graphs
+    path = np.arange(len(problem.graphs.x) - 1)[:, None] + [0, 1]
+    return problem.graphs.with_edges(trial.train.ids if trial else path)
 
 
 def rehearsal_ids(problem: Problem, count: int = 7) -> np.ndarray:

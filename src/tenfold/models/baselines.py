@@ -1,9 +1,10 @@
-"""The structure-agnostic baselines of Errica et al. (2020). They never read an edge."""
+"""The structure-agnostic baselines, for graphs those of Errica et al. (2020). They never read an edge."""
 
 from torch import Tensor, nn
 
 from tenfold.models.batch import Batch
 from tenfold.models.layers import pool_sum
+from tenfold.models.node_classifier import Dense, NodeClassifier, chain
 
 
 class MolecularFingerprint(nn.Module):
@@ -28,3 +29,10 @@ class DeepMultisets(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         return self.head(pool_sum(self.embed(batch.x).relu(), batch))
+
+
+class NodeMLP(NodeClassifier):
+    """logits_v = MLP(x_v)"""
+
+    def __init__(self, d_in: int, d_out: int, *, width: int, depth: int, dropout: float) -> None:
+        super().__init__(chain(Dense, d_in, width, depth, d_out), dropout)

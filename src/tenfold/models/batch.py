@@ -99,3 +99,9 @@ class Batch:
         targets = self.edge_index[1]
         ones = torch.ones_like(targets, dtype=torch.get_default_dtype())
         return ones.new_zeros(self.num_nodes).scatter_add(0, targets, ones)[:, None]
+
+
+def identity(count: int, device: torch.device | str = "cpu") -> Tensor:
+    """Sparse: each node's one-hot name."""
+    places, ones = torch.arange(count, device=device).expand(2, count), torch.ones(count, device=device)
+    return torch.sparse_coo_tensor(places, ones, (count, count), is_coalesced=True, check_invariants=False)

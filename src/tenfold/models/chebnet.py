@@ -8,6 +8,7 @@ from tenfold.core.errors import require_integer
 from tenfold.models.batch import Batch
 from tenfold.models.classifier import Classifier
 from tenfold.models.layers import glorot, neighbour_sum
+from tenfold.models.node_classifier import NodeClassifier, chain
 
 
 class ChebLayer(nn.Module):
@@ -44,3 +45,10 @@ class ChebNet(Classifier):
         dropout: float = 0.0,
     ) -> None:
         super().__init__(partial(ChebLayer, order=order), d_in, d_out, width, depth, readout, dropout)
+
+
+class NodeChebNet(NodeClassifier):
+    def __init__(
+        self, d_in: int, d_out: int, *, width: int, depth: int, order: int, dropout: float, penalty: float
+    ) -> None:
+        super().__init__(chain(partial(ChebLayer, order=order), d_in, width, depth, d_out), dropout, penalty)

@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tenfold.core.errors import ConfigError
+from tenfold.core.errors import ConfigError, require_integer
 from tenfold.models.batch import Batch
 from tenfold.models.classifier import Classifier
 from tenfold.models.layers import Dropout, closed_max, glorot, message_sum, rows
+from tenfold.models.node_classifier import NodeClassifier
 
 
 class GATLayer(nn.Module):
@@ -53,3 +54,19 @@ class GAT(Classifier):
         dropout: float = 0.0,
     ) -> None:
         super().__init__(partial(GATLayer, heads=heads), d_in, d_out, width, depth, readout, dropout, F.elu)
+
+
+class NodeGAT(NodeClassifier):
+    """The hidden layers join their heads, and the last one averages its `output_heads`."""
+
+    def __init__(
+        self, d_in: int, d_out: int, *, width: int, depth: int, heads: int, output_heads: int, dropout: float
+    ) -> None:
+        require_integer("depth", depth)
+        hidden = [GATLayer(width if n else d_in, width, heads, dropout) for n in range(depth - 1)]
+        last = GATLayer(width if hidden else d_in, output_heads * d_out, output_heads, dropout)
+        super().__init__([*hidden, last], dropout, activation=F.elu)
+        self.output_heads = output_heads
+
+    def logits(self, batch: Batch) -> Tensor:
+        return super().logits(batch).unflatten(1, (self.output_heads, -1)).mean(dim=1)

@@ -8,6 +8,7 @@ from torch.nn import functional as F
 from tenfold.models.batch import Batch
 from tenfold.models.classifier import Classifier
 from tenfold.models.layers import closed_sum, glorot
+from tenfold.models.node_classifier import NodeClassifier, chain
 
 
 class GCNLayer(nn.Module):
@@ -36,3 +37,8 @@ class GCN(Classifier):
         bias: bool = True,
     ) -> None:
         super().__init__(partial(GCNLayer, bias=bias), d_in, d_out, width, depth, readout, dropout)
+
+
+class NodeGCN(NodeClassifier):
+    def __init__(self, d_in: int, d_out: int, *, width: int, depth: int, dropout: float, penalty: float) -> None:
+        super().__init__(chain(partial(GCNLayer, bias=False), d_in, width, depth, d_out), dropout, penalty)

@@ -10,6 +10,7 @@ from tenfold.core.errors import require_choice, require_integer
 from tenfold.models.batch import Batch
 from tenfold.models.classifier import Classifier
 from tenfold.models.layers import Uniform, neighbour_max, neighbour_mean, rows
+from tenfold.models.node_classifier import Dense, NodeClassifier, chain
 
 
 def sample_neighbours(batch: Batch, count: int, uniform: Uniform) -> Tensor:
@@ -84,3 +85,13 @@ class SampledSAGE(Classifier):
     ) -> None:
         layer = partial(SampledLayer, aggregator=aggregator, samples=samples, at_random=at_random)
         super().__init__(layer, d_in, d_out, width, depth, readout, dropout, unit_relu)
+
+
+class NodeSAGE(NodeClassifier):
+    """Every node draws its sample at each step, and a dense layer gives the logits."""
+
+    def __init__(
+        self, d_in: int, d_out: int, *, width: int, depth: int, aggregator: str, samples: int, dropout: float
+    ) -> None:
+        layers = chain(partial(SampledLayer, aggregator=aggregator, samples=samples), d_in, width, depth, width)
+        super().__init__([*layers, Dense(width, d_out)], dropout, activation=unit_relu)

@@ -111,7 +111,7 @@ class Survey:
 
 
 def _common_walks(inputs: list[list[Any]], steps: int, decay: float) -> np.ndarray:
-    """Σ_l λˡ w_l w′_l, with w_l a graph's walks of length l. GraKeL's own fails on today's NumPy, after taking n⁴ bytes."""
+    """Σ_l λˡ w_l w′_l, with w_l a graph's walks of length l. GraKeL's own takes n⁴ bytes, and fails on NumPy 2."""
     walks = np.array([[np.linalg.matrix_power(a, length).sum() for length in range(steps + 1)] for a, *_ in inputs])
     return (walks * decay ** np.arange(steps + 1)) @ walks.T
 

@@ -37,7 +37,7 @@ Rounds = Generator[list[list[Trial]], list[list[Outcome]], list[Assessed]]
 class Assessment(Protocol):
     """A protocol: a dataclass with the keys of its YAML."""
 
-    over: ClassVar[str]  # what a cell has a score for each of: folds or seeds
+    over: ClassVar[str]  # what a cell has a score for each of: folds, seeds or splits
 
     def trials(self, folds: int, candidates: int, traits: Traits) -> int: ...
 

@@ -12,7 +12,7 @@ from typing import Any
 from tenfold.core.errors import DataError, TenfoldError, one_line, require_choice, require_number
 from tenfold.core.files import write_text
 from tenfold.core.metrics import METRICS
-from tenfold.core.nested import label
+from tenfold.core.nested import PATH_KEYS, label
 from tenfold.core.schema import parse
 from tenfold.record.cell import Cell
 
@@ -47,7 +47,7 @@ class Baseline:
     tolerance: float | None = None
 
     def tolerance_of(self, cell: Expected) -> float:
-        least = LEAST_TOLERANCE if METRICS[cell.metric].sign > 0 else LEAST_SHARE * cell.mean
+        least = LEAST_TOLERANCE if METRICS[cell.metric].in_percent else LEAST_SHARE * cell.mean
         measured = max(least, NOISE_MULTIPLE * cell.noise)
         return next(value for value in (cell.tolerance, self.tolerance, measured) if value is not None)
 
@@ -69,7 +69,7 @@ def expect(cell: Cell) -> Expected:
 
 def seed_noise(cell: Cell) -> float:
     """From the spread of each fold's final runs. With one run a fold, the spread between folds bounds it."""
-    if cell.learner == "svm" or not cell.folds:
+    if cell.learner in ("svm", "knn") or not cell.folds:
         return 0.0
     repeats = len(cell.folds[0].runs)
     of_one_run = fmean(variance(fold.runs) for fold in cell.folds) if repeats > 1 else variance(cell.scores)
@@ -117,11 +117,16 @@ def _validate(baseline: Baseline) -> None:
 def _with_paths(baseline: Baseline, convert: Callable[[str], str]) -> Baseline:
     def converted(cell: Expected) -> Expected:
         overrides = dict(cell.overrides)
-        for key in ("dataset.path", "dataset.folds"):
-            # Named folds are plain words. A fold file always has a folder before it.
-            if overrides.get(key) and (key == "dataset.path" or Path(overrides[key]).name != overrides[key]):
-                new = convert(overrides[key])
-                overrides[key] = new if Path(new).name != new else f"./{new}"
+        for key in (key for key in PATH_KEYS if overrides.get(key)):
+            # Named folds are plain words, and a model on the hub is OWNER/NAME. A file has a folder or a dot before it.
+            path = overrides[key]
+            is_name = {"dataset.folds": Path(path).name == path, "dataset.vectors": not _is_anchored(path)}
+            if not is_name.get(key):
+                overrides[key] = new if _is_anchored(new := convert(path)) else f"./{new}"
         return replace(cell, overrides=overrides, config_dir=cell.config_dir and convert(cell.config_dir))
 
     return replace(baseline, cells=[converted(cell) for cell in baseline.cells])
+
+
+def _is_anchored(path: str) -> bool:
+    return Path(path).is_absolute() or path.startswith(("./", "../"))

@@ -11,6 +11,7 @@ from tenfold.core.metrics import METRICS
 from tenfold.core.nested import label
 
 Status = Literal["complete", "incomplete", "OOR"]
+UNSHOWN = ("name", "path", "nodes", "verify", "ends", "header")  # of a dataset's keys, in its column's name
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Cell:
     settings: dict[str, Any] = field(default_factory=dict)  # of the seed, the budget and the protocol
 
     protocol: str = field(repr=False)
-    over: str = field(default="folds", repr=False)  # or seeds: what it has a score for each of
+    over: str = field(default="folds", repr=False)  # or seeds, or splits: what it has a score for each of
+    level: str = field(default="graphs", repr=False)  # or sets, nodes or links: what it predicts
     own_model: bool = field(default=False, repr=False)  # its YAML is the user's
     learner: str = field(repr=False)
     inputs: str = field(repr=False)  # what the model saw of each node
@@ -85,17 +87,17 @@ class Cell:
 
     @property
     def column(self) -> str:
-        shown = {key: value for key, value in self.dataset_changes.items() if key not in ("name", "path", "verify")}
-        if "folds" in shown:
-            shown["folds"] = PurePath(shown["folds"]).name
+        shown = {key: value for key, value in self.dataset_changes.items() if key not in UNSHOWN}
+        shown |= {key: PurePath(shown[key]).name for key in ("folds", "vectors") if shown.get(key)}
         if isinstance(targets := shown.get("targets"), list):
             shown["targets"] = targets[0] if len(targets) == 1 else targets if len(targets) < 4 else len(targets)
-        return f"{self.dataset} ({label(shown)})" if shown else self.dataset
+        name = self.dataset + " links" * (self.level == "links")
+        return f"{name} ({label(shown)})" if shown else name
 
     @property
     def slot(self) -> str:
         """Equal for cells that one command yields before and after its code, grid or data changes."""
-        return digest(self.dataset, self.dataset_changes, self.model, self.variant, self.budget, self.settings)
+        return digest(self.column, self.dataset_changes, self.model, self.variant, self.budget, self.settings)
 
     @property
     def scores(self) -> list[float]:
@@ -107,11 +109,11 @@ class Cell:
 
     @property
     def std(self) -> float | None:
-        """With ddof 0 over folds and 1 over seeds, as the papers have it."""
+        """With ddof 0 over folds and 1 over seeds or splits, as the papers have it."""
         return self.spread(self.scores) if self.status == "complete" else None
 
     def spread(self, scores: Sequence[float]) -> float:
-        return stdev(scores) if self.over == "seeds" and len(scores) > 1 else pstdev(scores)
+        return stdev(scores) if self.over != "folds" and len(scores) > 1 else pstdev(scores)
 
     @property
     def target_scores(self) -> dict[str, list[float]]:

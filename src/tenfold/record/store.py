@@ -45,10 +45,11 @@ class Record:
         )
         curve = {name: encode(np.array(values)) for name, values in outcome.curve.items()}
         request = {"candidate": trial.candidate, "seed": trial.seed, "predicted": predicted}
+        embedding = {name: encode(values) for name, values in outcome.embedding.items()}
         write(
             self.trial_path(outcome.key),
             trial=request,
-            outcome=vars(outcome) | {"predictions": predictions, "curve": curve},
+            outcome=vars(outcome) | {"predictions": predictions, "curve": curve, "embedding": embedding},
         )
         self.failure_path(outcome.key).unlink(missing_ok=True)
 
@@ -133,7 +134,8 @@ def _parse_outcome(content: Any, key: str, curve: bool) -> Outcome:
         raise ValueError("it is another trial's")
     predictions = None if outcome["predictions"] is None else decode(outcome["predictions"])
     curves = {name: decode(values).tolist() for name, values in outcome["curve"].items() if curve}
-    return Outcome(**outcome | {"predictions": predictions, "curve": curves})
+    embedding = {name: decode(values) for name, values in outcome.get("embedding", {}).items() if curve}
+    return Outcome(**outcome | {"predictions": predictions, "curve": curves, "embedding": embedding})
 
 
 def _parse_cell(content: Any) -> Cell:

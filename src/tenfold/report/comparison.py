@@ -64,7 +64,9 @@ def obstacle(*cells: Cell) -> str:
             return f"{cell.row} is {cell.status}"
     if len({len(cell.scores) for cell in cells}) > 1:
         return "they ran with unequal numbers of seeds"
-    if cells and all(cell.over == "seeds" and cell.learner == "svm" for cell in cells):
+    if cells and all(
+        cell.over == "seeds" and len(set(cell.scores)) == 1 and cell.learner != "neural" for cell in cells
+    ):
         return "on one split, models that ignore the seed have no spread to test"
     if any(cell.budget == "quick" for cell in networks):
         return "a network at budget=quick is not trained enough to judge"

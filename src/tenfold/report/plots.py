@@ -16,6 +16,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from tenfold.core.metrics import METRICS
 from tenfold.core.trials import Outcome
 from tenfold.record.cell import Cell
+from tenfold.record.labels import Labels
 from tenfold.record.store import Record
 from tenfold.report.standing import Ranking
 from tenfold.report.statistics import ALPHA, critical_difference
@@ -29,6 +30,7 @@ STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "tenfold",
     "font.size": 9,
+    "savefig.dpi": 150,
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -133,6 +135,52 @@ def _plain_logarithms(axis: mpl.axis.Axis) -> None:
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=7))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_locator(NullLocator())
+
+
+@_as_image
+def embeddings(cells: dict[str, Cell]) -> Figure | None:
+    """Of each model's first final run, by t-SNE. The classes only colour it."""
+    found = {row: pictured for row, cell in cells.items() if (pictured := _embedding(cell))}
+    if not found:
+        return None
+    from sklearn.manifold import TSNE
+
+    lines = -(-len(found) // 3)
+    figure = Figure((WIDTH, 3.6 * lines))
+    for axes, (row, (nodes, vectors, labels)) in zip(figure.subplots(lines, 3).flat, found.items(), strict=False):
+        start = np.column_stack([vectors, np.zeros_like(vectors)])[:, :2] * 1e-4  # the leading components
+        points = TSNE(perplexity=min(30, len(nodes) / 4), init=start, max_iter=500, random_state=0).fit_transform(
+            vectors
+        )
+        classes = labels.targets.classes[0][:20] if labels.targets.kind == "classification" else ()
+        own = np.where(nodes < len(labels.y), labels.y.take(nodes, mode="clip"), -1) if classes else 0 * nodes - 1
+        dots = {"marker": "o", "markersize": 2.5, "markeredgewidth": 0, "linestyle": "", "rasterized": True}
+        axes.plot(*points[(own < 0) | (own >= len(classes))].T, color="#d0d7de", **dots)
+        drawn = [
+            axes.plot(*points[own == n].T, color=_colour(name, classes), **dots)[0] for n, name in enumerate(classes)
+        ]
+        axes.set_title(row[:40])
+    for axes in figure.axes:
+        axes.set_axis_off()
+    if classes:
+        figure.legend(
+            drawn,
+            [f" {name[:24]}" for name in classes],
+            loc="outside lower center",
+            ncols=10,
+            markerscale=3,
+            frameon=False,
+        )
+    return figure
+
+
+def _embedding(cell: Cell) -> tuple[np.ndarray, np.ndarray, Labels] | None:
+    if cell.runs_dir is None or (cell.learner, cell.level) != ("embedding", "nodes"):
+        return None
+    outcome, labels = (record := Record(cell.runs_dir)).outcome(cell.folds[0].trials[0]), record.labels(cell.labels)
+    if not (outcome and labels and outcome.embedding["vectors"].any()):
+        return None
+    return outcome.embedding["nodes"], outcome.embedding["vectors"].astype(np.float32), labels
 
 
 def cliques(ranks: Sequence[float], distance: float) -> list[tuple[float, float]]:

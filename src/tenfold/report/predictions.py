@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 
 from tenfold.core.errors import DataError
@@ -34,15 +33,14 @@ def _runs(cell: Cell) -> Iterator[pd.DataFrame]:
         or not (labels := (record := Record(cell.runs_dir)).labels(cell.labels))
     ):
         raise gone
-    names = np.array(labels.ids, object)
     for number, fold in enumerate(cell.folds, start=1):
         for run, key in enumerate(fold.trials, start=1):
             if not (found := record.predictions(key)):
                 raise gone
-            ids, predictions = found
-            where = {"fold": number, "run": run} if cell.over == "folds" else {"fold": 1, "run": number}
-            columns = labels.targets.columns(predictions, logits=cell.logits, y=labels.y[ids])
-            yield pd.DataFrame({"id": names[ids], **where, **columns})
+            (names, y), predictions = labels.of(found[0]), found[1]
+            where = {"fold": 1, "run": number} if cell.over == "seeds" else {"fold": number, "run": run}
+            columns = labels.targets.columns(predictions, logits=cell.logits, y=y)
+            yield pd.DataFrame({**names, **where, **columns})
 
 
 def as_csv(frame: pd.DataFrame) -> str:

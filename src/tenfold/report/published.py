@@ -9,10 +9,22 @@ from typing import Literal
 from tenfold.record.cell import Cell
 
 # Papers quote each other. A figure is credited to the first of these tables that prints it.
-TABLES = ("errica", "rwnn", "wlhn", "kernel-survey", "ogb", "repset-graph", "wlhn-time")
+TABLES = (
+    "errica",
+    "rwnn",
+    "wlhn",
+    "kernel-survey",
+    "ogb",
+    "repset-graph",
+    "repset-text",
+    "link-prediction",
+    "planetoid",
+    "wlhn-time",
+)
 SURVEY_PROTOCOL = "survey-svm"  # its kernels were set up in another way, so its figures stand apart
 OTHER_PROTOCOLS = {
     "repset-cv": "the published figure is of repeated cross-validation, on other folds",
+    "wmd-splits": "the published figure is of five 70/30 splits, without validation",
     "quoted": "the published figure is quoted from another protocol",
 }
 NAMES = {
@@ -20,7 +32,11 @@ NAMES = {
     "core-wl": ["core-wl-vh"],
     "lovasz-theta": ["lo-theta"],
     "approx-repset": ["approxrepset"],
+    "spectral": ["sc"],
+    "deepwalk": ["dw"],
 }
+# In points, where the published spread is missing or is that of seeds on one split.
+TOLERANCES = {"links": 2.0, "nodes": 1.5}
 
 # The overrides that give the authors' behaviour, and so still describe the published model.
 SWITCHES = {
@@ -34,6 +50,8 @@ SWITCHES = {
     "repset": {"network.as_coded"},
     "approx-repset": {"network.as_coded"},
     "wlhn": {"network.train_encoder"},
+    "gae": {"network.features"},
+    "vgae": {"network.features"},
 }
 KERNEL_GRID = "the grid is a reconstruction, and C stops at 1e±3"
 DEPARTURES = {
@@ -45,6 +63,9 @@ DEPARTURES = {
     **dict.fromkeys(("lovasz-theta", "odd-sth", "pm", "gh", "sm", "pk", "ml"), KERNEL_GRID),
     "svm-theta": f"{KERNEL_GRID}; GraKeL's own metric reads only the first feature, and ours reads all",
     "ecc": "the authors' coarsening is unseeded; the grid is a reconstruction",
+    "spectral": "ours leaves out each component's eigenvalue of zero; what the paper does with them is not known",
+    "gcn": "ours keeps the epoch of least validation loss, where the authors keep the last",
+    "gat": "ours stops on validation loss alone, where the authors also watch accuracy",
     "hgcn": "no code was released for graphs, so the readout and the grid are WLHN's",
     "baseline": "the authors' fingerprint applies a ReLU to its logits (model.network.rectify_logits=true)",
     "gin": "the authors keep one dropout on while predicting (model.network.dropout_at_evaluation=true); "
@@ -80,18 +101,22 @@ def published_for(cell: Cell) -> list[Published]:
     names = {
         "rwnn": [f"{network.get('steps')}-step rwnn"],
         "hgcn": ["hgcn (hyperboloid)" if network.get("manifold") == "hyperboloid" else "hgcn (poincareball)"],
+        **{model: [model + "*" * (cell.inputs == "structure only")] for model in ("gae", "vgae")},
     }.get(cell.model) or NAMES.get(cell.model, [cell.model])
     if cell.dataset.startswith("ogbg-"):  # its GCN and GIN are OGB's own
         names = [] if cell.model in ("gcn", "gin") else [name.removesuffix("-ogb") for name in names]
     found: dict[bool, Published] = {}
-    for row in (row for name in names for row in _figures().get((cell.dataset, name, cell.metric), [])):
+    metric = "test_error" if cell.metric == "error" else cell.metric
+    for row in (row for name in names for row in _figures().get((cell.dataset, name, metric), [])):
+        if (row["table"] == "link-prediction") != (cell.level == "links"):
+            continue
         mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))
         verdict: Literal["consistent", "inconsistent", "not comparable"] = "not comparable"
         reason = OTHER_PROTOCOLS.get(row["protocol"]) or _difference(cell)
-        if mean is None or std is None or cell.mean is None:
+        if mean is None or (tolerance := TOLERANCES.get(cell.level, std)) is None or cell.mean is None:
             reason = "one of the two has no score"
         elif not reason:
-            verdict = "consistent" if abs(cell.mean - mean) <= std else "inconsistent"
+            verdict = "consistent" if abs(cell.mean - mean) <= tolerance else "inconsistent"
         survey = row["protocol"] == SURVEY_PROTOCOL
         found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
     return list(found.values())

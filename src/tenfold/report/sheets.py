@@ -1,7 +1,7 @@
 """What a table shows, as plain text in rows and columns. Each format only has to escape and arrange it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from statistics import fmean
 
@@ -10,9 +10,16 @@ from tenfold.core.nested import label
 from tenfold.core.wording import listed
 from tenfold.record.cell import Cell
 from tenfold.report.comparison import Comparison
-from tenfold.report.published import DEPARTURES, HOLDOUT_DEPARTURE, Published, published_for, published_seconds
-from tenfold.report.standing import BASELINES, Place, Standing
-from tenfold.report.table import Table
+from tenfold.report.published import (
+    DEPARTURES,
+    HOLDOUT_DEPARTURE,
+    TOLERANCES,
+    Published,
+    published_for,
+    published_seconds,
+)
+from tenfold.report.standing import BASELINES, Place, Standing, judge
+from tenfold.report.table import Table, by_metric
 
 TIED, BELOW_BASELINE = "†", "‡"
 
@@ -48,6 +55,9 @@ class Report:
 
     def sheets(self) -> list[Sheet]:
         sheets = [_scores(self)]
+        if beside := by_metric(self.table, "average_precision", "links"):
+            second = _scores(Report(beside, judge(beside), self.published))
+            sheets.append(replace(second, title="Average precision", notes=[]))
         sheets += [_ablation(self.table, self.against)] if self.against else []
         sheets += [
             sheet for column in self.table.columns if self.per_target and (sheet := _targets(self.table, column))
@@ -122,21 +132,25 @@ def _withheld(comparisons: Iterable[Comparison]) -> list[str]:
 def _published_notes(table: Table, figures: dict[Place, list[Published]], sources: list[str]) -> list[str]:
     if not sources:
         return ["No figure is published for these cells."]
+    cells = [table.cells[place] for place, found in figures.items() if found]
+    tolerances = {cell.level: TOLERANCES[cell.level] for cell in cells if cell.level in TOLERANCES}
     notes = [
         " ".join(f"[{number}] {source}." for number, source in enumerate(sources, start=1))
-        + " Consistent: our mean is within the published standard deviation of theirs."
+        + " Consistent: our mean is within the published standard deviation of theirs"
+        + "".join(f", or for {level} within {points:g} points" for level, points in tolerances.items())
+        + "."
     ]
     reasons: dict[str, list[str]] = {}
     for (row, _), found in figures.items():
         for figure in found:
             reasons.setdefault(figure.reason, []).append(row)
     notes += [f"Not comparable for {listed(rows)}: {reason}." for reason, rows in reasons.items() if reason]
-    cells = [table.cells[place] for place, found in figures.items() if found]
     notes += [
         f"{model}: {DEPARTURES[model]}." for model in dict.fromkeys(c.model for c in cells) if model in DEPARTURES
     ]
     if any(
-        cell.learner == "neural" and cell.over == "folds" and "protocol.final_holdout" not in cell.settings
+        (cell.learner, cell.level, cell.over) == ("neural", "graphs", "folds")
+        and "protocol.final_holdout" not in cell.settings
         for cell in cells
     ):
         notes.append(HOLDOUT_DEPARTURE)

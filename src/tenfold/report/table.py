@@ -95,6 +95,22 @@ def _without_twins(cell: Cell) -> Cell:
     return replace(cell, folds=folds)
 
 
+def by_metric(table: Table, metric: str, level: str) -> Table | None:
+    """The columns of that `level`, with the same predictions scored by another metric."""
+
+    def rescored(cell: Cell) -> Cell:
+        folds = [replace(fold, score=fold.other_metrics.get(metric) or 0.0) for fold in cell.folds]
+        return replace(cell, metric=metric, folds=folds)
+
+    cells = {at: rescored(cell) for at, cell in table.cells.items() if cell.level == level and cell.metric != metric}
+    rows, columns = (
+        [name for name in names if name in {at[n] for at in cells}]
+        for n, names in enumerate([table.rows, table.columns])
+    )
+    caption = f"Test {_with_unit(METRICS[metric])} of the same predictions."
+    return Table(rows, columns, cells, caption, []) if cells else None
+
+
 def _caption(table: Table, settings: str, without_twins: bool) -> str:
     cells = table.cells.values()
     protocols, budgets, over = (listed(getattr(c, key) for c in cells) for key in ("protocol", "budget", "over"))
@@ -115,7 +131,8 @@ def _caption(table: Table, settings: str, without_twins: bool) -> str:
         usual, *unusual = sorted(rows_by_input, key=lambda inputs: -len(rows_by_input[inputs]))
         exceptions = "".join(f", but {inputs} for {listed(rows_by_input[inputs])}" for inputs in unusual)
         first = next(iter(column.values()))
-        parts = [metrics[name].title] * (len(set(metrics.values())) > 1) + [first.task] * (first.metric != "accuracy")
+        parts = [metrics[name].title] * (len(set(metrics.values())) > 1)
+        parts += [first.task] * (first.metric not in ("accuracy", "error") and first.level != "links")
         parts += [listed(cell.fold_origin for cell in column.values()), usual + exceptions]
         parts += [f"{count(first.left_out, 'row')} of the file left out"] * bool(first.left_out)
         columns_by_setting["; ".join(filter(None, parts))].append(name)
@@ -123,7 +140,7 @@ def _caption(table: Table, settings: str, without_twins: bool) -> str:
 
 
 def _with_unit(metric: Metric) -> str:
-    return f"{metric.title} in percent" if metric.sign > 0 else f"{metric.title} (lower is better)"
+    return metric.title + " in percent" * metric.in_percent + " (lower is better)" * (metric.sign < 0)
 
 
 def _notes(table: Table) -> list[str]:

@@ -152,7 +152,7 @@ class Study:
         self.notices |= {outcome.notice for outcome in done.result if outcome.notice}
         for trial, key, outcome in zip(job.trials, self.keys(job), done.result, strict=True):
             record.save_outcome(trial, outcome := replace(outcome, key=key))
-            self._outcomes[key] = replace(outcome, curve={})  # a week of curves would fill the memory
+            self._outcomes[key] = replace(outcome, curve={}, embedding={})  # a week of curves would fill the memory
         for key in self._states_of(job).values():
             record.drop_state(key)
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from tenfold.learners.neural.objective import Criterion, logits_of, loss_of
+from tenfold.learners.neural.objective import Criterion, Output, logits_of, loss_of
 from tenfold.learners.neural.recipe import Recipe, Schedule
 from tenfold.learners.neural.transforms import build_transform, transformed
 from tenfold.models.batch import Batch
@@ -26,11 +26,17 @@ class EagerEngine:
         self.optimizer = recipe.new_optimizer(self.parameters)
         self.schedule = Schedule(recipe, self.optimizer)
 
+    def output(self, batch: Any) -> Output:
+        return self.network(replace(batch))  # a copy, as a network may assign to its batch, and this one may come again
+
+    def training_loss(self, batch: Any, y: Tensor) -> Tensor:
+        batch = transformed(batch, self.transform) if self.transform else batch
+        return loss_of(self.output(batch), y, None, self.criterion)
+
     def step(self, batch: Batch, y: Tensor) -> Tensor:
         if not self.network.training:
             self.network.train()
-        batch = transformed(batch, self.transform) if self.transform else batch
-        loss = loss_of(self.network(batch), y, None, self.criterion)
+        loss = self.training_loss(batch, y)
         self.optimizer.zero_grad()
         loss.backward()
         if self.clip_norm:
@@ -45,7 +51,7 @@ class EagerEngine:
     def evaluate(self, batch: Batch, y: Tensor) -> tuple[Tensor, Tensor]:
         if self.network.training:
             self.network.eval()
-        output = self.network(replace(batch))  # a copy, as a network may assign to its batch, and this one comes again
+        output = self.output(batch)
         return logits_of(output), loss_of(output, y, None, self.criterion)
 
     def snapshot(self) -> Any:

@@ -9,16 +9,15 @@ from functools import partial
 
 import torch
 
-from tenfold.core.building import TARGET, check_arguments, is_built_in, locate
+from tenfold.core.building import TARGET, is_built_in, locate
 from tenfold.core.digest import digest
-from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
-from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial, without_stopping
-from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Arrays, Hardware, Job, build_checked, grouped
+from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Arrays, Hardware, Job, grouped
 from tenfold.learners.monitor import Monitor
 from tenfold.learners.neural.aot import has_compiler
+from tenfold.learners.neural.checks import checked_network, checked_recipe, require_shapes, usable_gpus
 from tenfold.learners.neural.compiled import Blueprint, CompiledEngine, libraries
 from tenfold.learners.neural.eager import EagerEngine
 from tenfold.learners.neural.functional import Knobs, UnsupportedError, architecture, require_plain_batches
@@ -26,12 +25,11 @@ from tenfold.learners.neural.keeping import predict_with, train_and_keep
 from tenfold.learners.neural.memory import train_in_stacks
 from tenfold.learners.neural.objective import usual_criterion
 from tenfold.learners.neural.probe import require_stackable
-from tenfold.learners.neural.recipe import Recipe, materialised, network_sizes
-from tenfold.learners.neural.rehearsal import require_shapes
+from tenfold.learners.neural.recipe import Recipe
 from tenfold.learners.neural.timing import time_job
 from tenfold.learners.neural.trainer import train
 from tenfold.learners.neural.training import Training
-from tenfold.learners.neural.transforms import build_transform, prepared
+from tenfold.learners.neural.transforms import prepared
 
 # Compiling an architecture takes about a minute and halves its time. It must save well over that minute.
 COMPILING_SECONDS, COMPILED_SHARE, COMPILE_ABOVE_SECONDS = 50, 0.45, 240
@@ -58,11 +56,7 @@ class NeuralLearner:
         self.rows = float((problem.graphs.sizes + problem.graphs.edge_counts).mean())
         self.notes: list[str] = []
         self.notices: list[str] = []
-        self.gpus = (
-            0 if hardware.device == "cpu" else torch.cuda.device_count() if hardware.gpus is None else hardware.gpus
-        )
-        if hardware.device == "cuda" and not self.gpus:
-            raise ConfigError("device=cuda, but torch sees no GPU. Use device=cpu, or install a CUDA build of torch.")
+        self.gpus = usable_gpus(hardware)
         self.device = "cuda" if self.gpus else "cpu"
 
         self.networks: dict[str, Network] = {}
@@ -78,14 +72,7 @@ class NeuralLearner:
         self.compiled = {} if self.gpus else self._worth_compiling(by_architecture, hardware.compile)
 
     def _checked(self, candidate: Tree) -> Recipe:
-        recipe = parse(Recipe, candidate, "model.")
-        check_arguments("model.optimizer", recipe.optimizer)
-        if recipe.scheduler:
-            check_arguments("model.scheduler", recipe.scheduler)
-        if recipe.loss:
-            build_checked("model.loss", recipe.loss)
-        if recipe.transform:
-            build_transform("model.transform", recipe.transform)
+        recipe = checked_recipe(candidate)
         if (key := _network_key(recipe)) not in self.networks:
             self.networks[key] = self._describe(recipe)
         return recipe
@@ -97,13 +84,7 @@ class NeuralLearner:
                 self.problem if graphs is self.problem.graphs else replace(self.problem, graphs=graphs)
             )
         problem = self.problems[inputs]
-        network = build_checked("model.network", recipe.network, **network_sizes(problem))
-        if not isinstance(network, torch.nn.Module):
-            raise ConfigError(f"{type(network).__name__} is no torch.nn.Module. Check model.network._target_.")
-        try:
-            network = materialised(network, problem)
-        except Exception as error:  # the user's forward may raise anything
-            raise ConfigError(f"{recipe.name} fails on its first batch ({one_line(error)}). Mend it.") from error
+        network = checked_network(recipe, problem)
         code = architecture(network, [recipe.network, problem.fingerprint])
         weight_count = sum(parameter.numel() for parameter in network.parameters())
         return Network(digest(code, inputs, usual_criterion(problem)), weight_count, recipe, problem)

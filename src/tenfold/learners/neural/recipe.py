@@ -32,7 +32,7 @@ class Recipe:
     pre_transform: Tree | list[Tree] | None = None  # of each graph, once
     transform: Tree | list[Tree] | None = None  # of each training graph, in each epoch
     categories: str = "one-hot"  # or indices: how categorical features reach the network
-    stop: str = "metric"  # or loss: what picks the best epoch, on the validation graphs
+    stop: str = "metric"  # or loss: what picks the best epoch, on the validation graphs; or never, which keeps the last
     tie: str = "last"  # or first: which of equally good epochs is the best
     max_epochs: int = 1000
     patience: int | None = None
@@ -42,7 +42,9 @@ class Recipe:
         require_number("model.weight_decay", self.weight_decay, zero=True)
         require_integer("model.batch_size", self.batch_size)
         require_integer("model.max_epochs", self.max_epochs)
-        require_choice("model.stop", self.stop, ["metric", "accuracy", "loss"])  # the papers' name for the first
+        require_choice(
+            "model.stop", self.stop, ["metric", "accuracy", "loss", "never"]
+        )  # the papers' name for the first
         require_choice("model.tie", self.tie, ["last", "first"])
         require_choice("model.categories", self.categories, ["one-hot", "indices"])
         if self.patience is not None:

@@ -36,7 +36,7 @@ class Tracker:
             return False
         self.epochs.append(epoch)
         number = len(self.epochs)
-        merit = -epoch.valid_loss if self.recipe.stop == "loss" else self.metric.sign * epoch.valid_score
+        merit = {"loss": -epoch.valid_loss, "never": number}.get(self.recipe.stop, self.metric.sign * epoch.valid_score)
         if merit > self.best or (merit == self.best and self.recipe.tie == "last"):
             self.best, self.best_epoch = merit, number
         self.stopped = number >= self.recipe.max_epochs or number - self.best_epoch == self.recipe.patience

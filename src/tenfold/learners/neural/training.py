@@ -19,18 +19,19 @@ from tenfold.models.batch import Batch
 class Training:
     """`trials` differ only in how they stop, so one training serves them all, until the last has stopped."""
 
-    def __init__(self, problem: Problem, trials: Sequence[Trial]) -> None:
+    def __init__(self, problem: Problem, trials: Sequence[Trial], batch_size: int | None = None) -> None:
         self.problem, self.trials, self.trial = problem, trials, trials[0]
         assert self.trial.valid, "a network stops early, so its trials hold validation graphs"
         self.valid = self.trial.valid
         self.trackers = [Tracker(Recipe(**trial.candidate), problem.metric) for trial in trials]
         self.recipe = self.trackers[0].recipe
+        self.batch_size = batch_size or self.recipe.batch_size
         self.scale = Scale.of(self.trial.train.y) if problem.targets.kind == "regression" else None
         self.validation = self._in_order(self.valid)
         self.batches: list[Labelled] = []  # of the epoch under way
         self.epochs: list[Epoch] = []
         self.running = True
-        self._orders = epochs(len(self.trial.train.ids), self.recipe.batch_size, self.trial.seed)
+        self._orders = epochs(len(self.trial.train.ids), self.batch_size, self.trial.seed)
 
     def begin_epoch(self) -> list[Labelled]:
         train = self.trial.train
@@ -68,7 +69,7 @@ class Training:
         return cut(self.problem.graphs, part.ids, device), as_tensor(part.y, device)
 
     def _in_order(self, graphs: Labelled) -> list[Labelled]:
-        parts = evaluation_batches(len(graphs.ids), self.recipe.batch_size, self.problem.graphs)
+        parts = evaluation_batches(len(graphs.ids), self.batch_size, self.problem.graphs)
         return [self._part(graphs, places) for places in parts]
 
     def _part(self, graphs: Labelled, places: np.ndarray) -> Labelled:

@@ -43,6 +43,8 @@ def _fields(report: Report, place: Place) -> dict[str, Any]:
     fields: dict[str, Any] = {"mean": cell.mean, "std": cell.std} | (
         {} if cell.metric == "accuracy" else {"metric": cell.metric}
     )
+    if cell.level == "links" and (scores := cell.other_metrics.get("average_precision")):
+        fields |= {"average precision": fmean(scores), "average precision std": cell.spread(scores)}
     fields["remarks"] = "; ".join([*(remark for remark, holds in remarks.items() if holds), *cell.notes])
     for figure in published_for(cell) if report.published else []:
         kind = "survey" if figure.survey else "published"

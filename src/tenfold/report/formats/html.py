@@ -23,6 +23,7 @@ def render(report: Report) -> str:
                 "name": column,
                 "overview": plots.overview(complete, table.rows) if complete else None,
                 "curves": plots.learning_curves(complete, table.rows),
+                "embeddings": plots.embeddings(complete),
                 "selected": {row: _wins(cell) for row, cell in complete.items()},
                 "commands": [command(cell) for cell in cells.values()],
             }

@@ -16,6 +16,7 @@ FIELDS = (
     "variant",
     "budget",
     "protocol",
+    "level",
     "task",
     "metric",
     "status",

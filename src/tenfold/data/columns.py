@@ -1,0 +1,60 @@
+"""Which columns of a table are its targets and its features, and their values."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from tenfold.core.errors import ConfigError
+from tenfold.core.wording import some
+from tenfold.data.labels import Column
+from tenfold.data.spec import DatasetSpec
+from tenfold.data.table import Table, plain
+
+TARGET_NAMES = re.compile(r"labels?|class|category|target|y")
+ROW_NUMBERS = re.compile(r"unnamed: \d+|#|")
+
+
+class NoTargetError(ConfigError):
+    """No column is plainly the one to predict."""
+
+
+def named(names: str | list[str] | None) -> list[str]:
+    return [str(name) for name in (names if isinstance(names, list) else [] if names is None else [names])]
+
+
+def target_places(table: Table, spec: DatasetSpec, taken: Iterable[int], *, required: bool = True) -> list[int]:
+    """Those named; or else the one with a target's usual name; or, if one is `required`, the only other column."""
+    others = other_places(table, taken)
+    if places := [table.place(name) for name in named(spec.targets)]:
+        for place in places:
+            if place not in others or places.count(place) > 1:
+                raise ConfigError(f"The column {table.header[place]!r} is named twice. Check dataset.targets.")
+        return places
+    usual = [place for place in others if TARGET_NAMES.fullmatch(plain(table.header[place]))]
+    usual = [place for place in usual if plain(table.header[place]) != "y" or "x" not in map(plain, table.header)]
+    if not required or len(usual := usual or others) == 1:
+        return usual
+    choices = some((repr(table.header[place]) for place in usual), 12) or "no other column"
+    raise NoTargetError(f"Which column is to be predicted? {table.where} has {choices}. Add dataset.targets=COLUMN.")
+
+
+def feature_places(table: Table, spec: DatasetSpec, taken: list[int]) -> list[int]:
+    places = [table.place(name) for name in named(spec.columns)]
+    for place in set(places) & set(taken):
+        raise ConfigError(f"{table.header[place]!r} is an id or a target, so no feature. Check dataset.columns.")
+    return other_places(table, taken) if spec.columns is None else places
+
+
+def other_places(table: Table, taken: Iterable[int]) -> list[int]:
+    """Without the nameless ones, which number the rows or are empty."""
+    left = set(range(len(table.header))) - set(taken)
+    return [place for place in sorted(left) if not ROW_NUMBERS.fullmatch(plain(table.header[place]))]
+
+
+def full_numbers(column: Column) -> np.ndarray:
+    if gaps := np.flatnonzero(np.isnan(column.numbers)).tolist():
+        column.refuse(gaps, "is no value. Fill it in, or leave the column out with dataset.columns=[…].")
+    if huge := np.flatnonzero(np.abs(column.numbers) > np.finfo(np.float32).max).tolist():
+        column.refuse(huge, "is too large for a network. Scale the column.")
+    return column.numbers

@@ -1,0 +1,103 @@
+"""Sets of vectors, such as point clouds: a table with an element in each row, or a file for each set."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tenfold.core.errors import ConfigError, DataError, one_line
+from tenfold.core.wording import some
+from tenfold.data.columns import feature_places, full_numbers, target_places
+from tenfold.data.labelled_files import FilesOrTable
+from tenfold.data.labels import Column, read_graph_targets
+from tenfold.data.raw import RawGraphs, Reading
+from tenfold.data.table import Table, plain, read_rows, with_header
+
+SET = re.compile(r"(set|cloud|bag|object|shape|sample)([ _]?(id|name))?|id")
+
+
+class SetsReader(FilesOrTable):
+    suffixes = (".csv", ".tsv", ".txt", ".xyz", ".pts", ".npy")
+
+    def read(self) -> Reading:
+        ids, labels, sets = self._from_files() if self.files else self._from_table()
+        x = np.concatenate(sets).astype(np.float32)
+        same = np.unique(x, axis=0, return_inverse=True)[1].reshape(-1, 1)  # so that equal sets are twins
+        graphs = RawGraphs(np.array([len(each) for each in sets]), np.zeros((0, 2), np.int64), same, x)
+        return Reading(graphs, *read_graph_targets(labels, self.spec.task), ids)
+
+    def _from_files(self) -> tuple[list[str], list[Column], list[np.ndarray]]:
+        self.archive.require_within_limit(self.members)
+        ids, labels = self.folder_labels()
+        sets = [
+            self._array(member) if member.lower().endswith(".npy") else self._text(member) for member in self.members
+        ]
+        for name, found in zip(ids, sets, strict=True):
+            if not found.size:
+                raise DataError(f"The set {name!r} in {self.path} is empty. Give it an element, or remove it.")
+            if found.shape[1] != sets[0].shape[1]:
+                raise DataError(
+                    f"The set {name!r} in {self.path} has {found.shape[1]} numbers for each element, but {ids[0]!r} "
+                    f"has {sets[0].shape[1]}. Give all the same."
+                )
+        return ids, labels, sets
+
+    def _array(self, member: str) -> np.ndarray:
+        try:
+            with self.archive.open(member) as stream, np.errstate(over="ignore"):
+                found = np.lib.format.read_array(stream, allow_pickle=False).astype(np.float32)
+            if found.size and (found.ndim != 2 or not np.isfinite(found).all()):
+                raise ValueError("it is not [elements, d] of finite numbers")
+        except (ValueError, TypeError) as error:
+            raise DataError(f"Cannot read {self.archive.where(member)} ({one_line(error)}). Save it again.") from error
+        return found
+
+    def _text(self, member: str) -> np.ndarray:
+        if not any(line.strip() for line in self.archive.lines(member)):
+            return np.zeros(0)
+        table = read_rows(
+            self.archive,
+            member,
+            lambda cells: len(cells) > 1 and all(c[:1].isalpha() and c not in ("nan", "inf") for c in cells),
+        )
+        width = len(table.header) or max(len([cell for cell in cells if cell.strip()]) for _, cells in table.rows)
+        table = replace(table, header=table.header or [f"column {number + 1}" for number in range(width)])
+        return self._vectors(table, range(width))
+
+    def _from_table(self) -> tuple[list[str], list[Column], list[np.ndarray]]:
+        spec = self.spec
+        test = re.compile(re.escape(plain(spec.id))) if spec.id else SET
+        table = with_header(read_rows(self.archive, self.members[0], lambda cells: any(map(test.fullmatch, cells))))
+        if (key := table.find(spec.id, SET)) is None:
+            raise ConfigError(f"Which column names the set? {table.where} has {some(table.header)}. Add dataset.id=….")
+        targets = target_places(table, spec, [key])
+        if not (places := feature_places(table, spec, [key, *targets])) or not table.rows:
+            raise DataError(f"{table.where} holds no vectors. Give each row a set, its label and some numbers.")
+
+        rows: dict[str, list[int]] = {}
+        for row, (name, *cells) in enumerate(zip(*map(table.column, [key, *places]), strict=True)):
+            if not name or not any(cells):
+                problem = f"the set {name!r} has an empty element" if name else "no set is named"
+                raise DataError(f"{table.line(row)}: {problem}. Fill in the row, or remove it.")
+            rows.setdefault(name, []).append(row)
+        x = self._vectors(table, places)
+        return (
+            list(rows),
+            [_of_sets(table.values(place, spec), rows) for place in targets],
+            [x[r] for r in rows.values()],
+        )
+
+    def _vectors(self, table: Table, places: Sequence[int]) -> np.ndarray:
+        return np.column_stack([full_numbers(table.values(place, self.spec)) for place in places])
+
+
+def _of_sets(column: Column, rows: dict[str, list[int]]) -> Column:
+    """A set's label stands in each of its rows, or in only some."""
+    chosen = []
+    for name, own in rows.items():
+        filled = [row for row in own if column.cells[row]] or own[:1]
+        if others := [row for row in filled if plain(column.cells[row]) != plain(column.cells[filled[0]])]:
+            column.refuse(others, f"differs from the first label of the set {name!r}. Give a set one label.")
+        chosen.append(filled[0])
+    return column.only(chosen)
