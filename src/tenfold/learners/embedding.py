@@ -37,7 +37,7 @@ class NodeRecipe(LinkRecipe):
     """The head reads the vectors at unit length."""
 
     head: str = "linear"  # logistic or ridge regression; or kmeans
-    C: float = 10.0
+    C: float = 1.0
 
     def __post_init__(self) -> None:
         require_choice("model.head", self.head, ["linear", "kmeans"])

@@ -30,14 +30,15 @@ class DeepWalk:
 
 @dataclass(frozen=True)
 class Node2Vec(DeepWalk):
-    """Biased walks, under negative sampling."""
+    """Biased walks, under negative sampling. That pushes all vectors one way, so they are centred."""
 
     p: float = 1.0
     q: float = 1.0
 
     def __call__(self, graph: Graphs, seed: int) -> np.ndarray:
         walks = random_walks(graph, self.walks, self.steps, seed, self.p, self.q)
-        return skipgram(walks, len(graph.x), self.width, self.window, seed)
+        z, walked = skipgram(walks, len(graph.x), self.width, self.window, seed), np.diff(graph.neighbour_ptr()) > 0
+        return (z - z[walked].sum(axis=0) / max(walked.sum(), 1)) * walked[:, None]
 
 
 def random_walks(graph: Graphs, count: int, steps: int, seed: int, p: float = 1.0, q: float = 1.0) -> np.ndarray:
