@@ -16,6 +16,7 @@ import psutil
 
 import tenfold
 from tenfold.api.catalog import Catalog
+from tenfold.api.levels import model_levels
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
 from tenfold.core.graphs import pack
@@ -141,10 +142,28 @@ def float64():
         torch.set_default_dtype(torch.float32)
 
 
+def models_of(level):
+    models = {name: Catalog().get("model", name)[1] for name in Catalog().files("model")}
+    return {name: model for name, model in models.items() if level in model_levels(model, built_in=True)}
+
+
+def community(size=30):
+    """Three dense blocks of named nodes, and a table whose features give a noisy hint of the block."""
+    graph, random = nx.planted_partition_graph(3, size, 0.25, 0.01, seed=0), np.random.RandomState(0)
+    hints = np.eye(3)[np.arange(3 * size) // size] + 0.6 * random.randn(3 * size, 3)
+    edges = [["source", "target"], *([f"n {u}", f"n {v}"] for u, v in graph.edges)]
+    return edges, [["id", "label", *"abc"], *([f"n {v}", "pqr"[v // size], *hints[v].round(3)] for v in graph)]
+
+
+def one_graph(edges=None, nodes=None):
+    """Overrides that pick `community`, or these tables."""
+    write_rows("edges.csv", edges or community()[0])
+    write_rows("nodes.csv", nodes or community()[1])
+    return {"dataset": "edges", "dataset.path": "edges.csv", "dataset.nodes": "nodes.csv"}
+
+
 # Every network that can be built in, with the branches of its code that its quick budget leaves out.
-NETWORKS = {
-    name: (name, {}) for name in Catalog().files("model") if Catalog().get("model", name)[1]["learner"] == "neural"
-}
+NETWORKS = {name: (name, {}) for name, model in models_of("graphs").items() if model["learner"] == "neural"}
 NETWORKS |= {
     "graphsage-max": ("graphsage", {"model.network.aggregator": "max", "model.network.normalise": True}),
     "diffpool-2": ("diffpool", {"model.network.levels": 2}),
@@ -225,7 +244,7 @@ def assay(count=90):
 
 
 def write_rows(path, rows, separator=",", end="\n"):
-    Path(path).write_bytes(end.join(separator.join(row) for row in [*rows, []]).encode())
+    Path(path).write_bytes(end.join(separator.join(map(str, row)) for row in [*rows, []]).encode())
     return {"dataset": "smiles", "dataset.path": str(path)}
 
 

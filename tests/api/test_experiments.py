@@ -12,7 +12,7 @@ def requests(experiment, dataset=None, model=None, **overrides):
     return expand(dataset, model, {"experiment": experiment, "overrides": overrides}).requests
 
 
-@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn", "kernel-survey", "repset-graph", "ogb"])
+@pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn", "kernel-survey", "repset-graph", "ogb", "link-prediction"])
 def test_an_experiment_has_the_cells_of_its_published_table_or_says_why_not(name, caplog):
     with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["table"] == name]
@@ -43,3 +43,9 @@ def test_another_model_or_a_changed_one_joins_on_the_same_terms_under_its_own_na
     assert (own["dataset.folds"], "name" in own) == ("wlhn", False)
     (changed,) = requests("errica", "dd", "gin", **{"model.network.depth": 1})
     assert "name" not in changed
+
+
+def test_the_text_experiment_has_each_published_row_but_supervised_wmd():
+    with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
+        published = {row["model"] for row in csv.DictReader(file) if row["table"] == "repset-text"}
+    assert published - {request["name"] for request in requests("repset-text", "twitter")} == {"S-WMD"}

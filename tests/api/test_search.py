@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import plan, run
+from helpers import models_of, plan, run
 
 from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
@@ -59,7 +59,7 @@ def test_models_differ_by_dataset_as_published():
     assert [name.rpartition(".")[2] for name in baselines] == ["MolecularFingerprint", "DeepMultisets", "DeepMultisets"]
 
 
-@pytest.mark.parametrize("model", CATALOG.files("model"))
+@pytest.mark.parametrize("model", models_of("graphs"))
 def test_every_model_keeps_within_each_budget(model):
     quick, standard, paper = (grid(model, budget=budget) for budget in ("quick", "standard", "paper"))
     assert 1 <= len(quick) <= min(2, len(standard)) <= len(paper)

@@ -33,6 +33,8 @@ def test_metrics_of_classes_equal_scikit_learns(classes, seed):
     expected = {
         "accuracy": metrics.accuracy_score(y, answers),
         "balanced_accuracy": metrics.balanced_accuracy_score(y, answers),
+        "error": metrics.zero_one_loss(y, answers),
+        "nmi": metrics.normalized_mutual_info_score(y, answers),
         "f1": metrics.f1_score(y, answers, average="binary" if classes == 2 else "macro"),
         "roc_auc": metrics.roc_auc_score(y, p[:, 1] if classes == 2 else p, multi_class="ovr"),
         "average_precision": metrics.average_precision_score(y, p[:, 1] if classes == 2 else p),
@@ -48,6 +50,7 @@ def test_mae_by_hand():
     ("metric", "mean", "std", "shown"),
     [
         ("accuracy", 75.25, 3.04, "75.2 ± 3.0"),
+        ("error", 4.27, 1.73, "4.3 ± 1.7"),
         ("rmse", 1.1234, 0.05, "1.123 ± 0.050"),
         ("mae", 0.00412, 0.0003, "0.00412 ± 0.00030"),
     ],

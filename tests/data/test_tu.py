@@ -7,11 +7,10 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import mutag, packed, renumbered, run, toy_graphs, write_tu
+from helpers import models_of, mutag, packed, renumbered, run, toy_graphs, write_tu
 from hypothesis import given
 from hypothesis import strategies as st
 
-import tenfold
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.data.dataset import load_dataset
 from tenfold.data.packed import load_packed
@@ -189,7 +188,7 @@ def test_odd_datasets_are_read_back(data):
 def test_every_model_runs_with_empty_graphs_and_a_class_of_one(caplog):
     graphs, y = toy_graphs(22)
     graphs[3:5], y[7] = [nx.empty_graph(0), nx.empty_graph(3)], 5
-    models = [name for name in tenfold.available()["model"] if name != "ecfp-rf"]
+    models = [name for name in models_of("graphs") if name != "ecfp-rf"]
     short = {"budget.max_epochs": 1, "budget.candidates": 1, "protocol.repeats": 1}
     cells = run(models, {"dataset": "tu", "dataset.path": write_tu("ODD", graphs, y)} | short)
     assert [cell.model for cell in cells if cell.status != "complete"] == []

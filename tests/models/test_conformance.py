@@ -1,4 +1,4 @@
-"""What every registered model must do. A YAML file enrols its model, and declares any exemption with a reason."""
+"""What every model of graphs must do. A YAML file enrols its model, and declares any exemption with a reason."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import classes, float64, labelled, packed, plan, problem_for, renumbered, toy_graphs
+from helpers import classes, float64, labelled, models_of, packed, plan, problem_for, renumbered, toy_graphs
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tenfold.api.catalog import Catalog
@@ -24,7 +24,7 @@ KNOWN, UNSEEN = [*GRAPHS[:30], labelled(nx.cycle_graph(30))], GRAPHS[30:]
 DEGENERATE = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(5))]
 # The forest reads SMILES, so it has a test of its own below.
 # The first and last candidate of each grid, and the branches that neither takes.
-MODELS = {name: Catalog().get("model", name)[1] for name in Catalog().files("model") if name != "ecfp-rf"}
+MODELS = {name: model for name, model in models_of("graphs").items() if name != "ecfp-rf"}
 # GraKeL's kernels are slow, so they get their quick candidate and smaller graphs.
 BY_GRAKEL = [name for name, model in MODELS.items() if "survey" in model.get("kernel", {}).get("_target_", "")]
 SMALL = [

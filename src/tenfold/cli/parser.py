@@ -28,6 +28,7 @@ EXAMPLES = """examples:
   tenfold run -m dataset=enzymes model=gin model.network.depth=1,4
   tenfold run dataset=tu dataset.path=~/MINE.zip model=sp
   tenfold run dataset=smiles dataset.path=assay.csv dataset.targets=active model=ecfp-rf,gin
+  tenfold run dataset=cora model=gcn,gae
   tenfold plan experiment=wlhn
   tenfold table --format latex --published
   tenfold compare gin wl
