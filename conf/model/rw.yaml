@@ -8,6 +8,6 @@ exempt:
   batch-mates: its decay follows the largest degree of all graphs
 grid:
   kernel: {p: [2, 3, 4, 5, 6, 7, 8, 9, 10, null]}
-  C: [1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0, 1000.0]
+  C: [1e-3, 0.1, 10.0, 1e3, 1e5, 1e7] # as far as the survey's: under a small decay, all graphs are nearly alike
 budgets:
   quick: {kernel: {p: [null]}, C: [10.0, 1000.0]}
