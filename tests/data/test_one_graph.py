@@ -107,6 +107,8 @@ def edges_in(text, **keys):
         (',src,dst\n0,"Zoë Li",007\n1,007,NA\n', {}),
         ("# from a crawl\n# FromNodeId\tToNodeId\nZoë Li\t007\n007\tNA\n", {}),
         ('"Zoë Li" 007\n007  NA\n', {}),
+        ("id,from_user,to_user\n1,Zoë Li,007\n2,007,NA\n", {}),
+        ("source,from,to\nweb,Zoë Li,007\nweb,007,NA\n", {}),
         ("person,friend\nZoë Li,007\n007,NA\n", {"header": True}),
         ("year,friend,person\n1,007,Zoë Li\n2,NA,007\n", {"ends": ["Person", "friend"]}),
     ],
@@ -115,7 +117,8 @@ def test_an_edge_list_reads_as_people_save_it_with_names_as_written(text, keys):
     assert edges_in(text, **keys) == [("Zoë Li", "007"), ("007", "NA")]
 
 
-def test_a_name_may_start_like_a_comment():
+def test_networkxs_attributes_and_names_like_comments_are_no_trouble():
+    assert edges_in("a b {'weight': 4, 'c': 2}\nb c {}\n") == [("a", "b"), ("b", "c")]
     assert edges_in("#a,#b\n#b,#c\n") == [("#a", "#b"), ("#b", "#c")]
 
 
@@ -125,6 +128,8 @@ def test_a_name_may_start_like_a_comment():
         ("person,friend\na,b\nb,c\n", "line 1 .* may be a header or an edge"),
         ("source,target\na,b\nc,\n", "line 3: '' in 'target' names no node"),
         ("source,target\na,b\nSmith, Ann,b\n", "line 3 has 3 fields"),
+        ("0,1\na,b\nb,c\n", "may be a header or an edge"),
+        ("source,target\n1,2.0\n2,3.0\n", "has the nodes '2' and '2.0'"),
         ("source,target\n", "has no edges"),
         ("", "is empty"),
     ],
@@ -158,5 +163,16 @@ def test_words_that_repeat_are_one_hot_and_other_text_is_named_as_unread():
     write_rows("nodes.csv", nodes, ";")
     dataset = plan("gcn", **overrides, **{"dataset.features": "attributes"}).dataset
     assert dataset.task.graphs.x[:2].tolist() == [[1, 0, 0.5], [0, 1, 1.5]]
-    assert "'bio' is not read" in dataset.warnings[0]
+    assert "the features are 'town' and 'age'" in dataset.warnings[0] and "not read: 'bio'" in dataset.warnings[1]
     assert f"edges{' ' * 34}{len(edges) - 1}\n" in str(tenfold.audit(overrides=overrides)[0])
+
+
+def test_ids_and_gephis_label_are_neither_features_nor_the_target_and_like_named_columns_both_count():
+    edges, nodes = community()
+    rows = [[name, f"Dr {name}", team, "pqr".index(team), a, b] for name, team, a, b, _ in nodes[1:]]
+    overrides = one_graph(edges, [["Id", "Label", "class", "class_id", "a", "a"], *rows])
+    task = plan("gcn", **overrides, **{"dataset.features": "attributes"}).dataset.task
+    assert task.targets.names == ("class",)
+    assert_allclose(task.graphs.x, [row[4:] for row in rows], atol=1e-6)
+    with pytest.raises(DataError, match="starts with the node 'n 0'"):
+        plan("gcn", **one_graph(edges, nodes[1:]))

@@ -15,7 +15,7 @@ from tenfold.data.word_vectors import word_vectors
 RANDOM = np.random.RandomState(0)
 CLOUDS = [(RANDOM.randn(3 + n % 4, 3) / 4 + n // 10).round(3) for n in range(20)]
 WORDS = {"goal": [1, 0.5], "keeper": [0.75, 0], "serve": [-1, 0.25], "café": [-0.5, -1]}
-TEXTS = [("ball", "The keeper, a GOAL; goal!"), ("net", "Serve at the café, xyzzy")] * 10
+TEXTS = [("ball", "The keeper, a GOAL; goal!"), ("net", "Serve at the cafe\u0301, xyzzy")] * 10
 
 
 def load(reader, path, **keys):
@@ -145,6 +145,7 @@ def test_a_text_is_the_set_of_its_words_with_their_counts(form):
     write_rows("table", [["Label", "Text"], *([label, f'"{text}"'] for label, text in TEXTS)])
     Path("lines").write_text("".join(f'"{label}"\t{text}\n' for label, text in TEXTS))
     dataset = load("texts", text_files() if form == "files" else form, vectors=glove())
+    assert not any("file" in warning for warning in dataset.warnings)
     ball, net = (dataset.task.graphs.take([dataset.task.y.tolist().index(label)]) for label in (0, 1))
     assert (ball.x.tolist(), ball.extras["node.count"].tolist()) == ([WORDS["goal"], WORDS["keeper"]], [2, 1])
     assert (net.x.tolist(), len(dataset.ids)) == ([WORDS["café"], WORDS["serve"]], 20)
@@ -175,3 +176,45 @@ def test_the_table_says_when_its_vectors_are_not_the_papers():
         assert ("not the paper's" in table, "4.6 ± 0.7 [1], not comparable" in table) == (said, True)
     with pytest.raises(DataError, match="is not the published bbcsport"):
         run("wmd", overrides | {"dataset.vectors": "v.txt", "dataset.verify": True})
+
+
+def test_a_row_number_is_neither_the_set_nor_a_feature():
+    header, *rows = cloud_rows()
+    write_rows("sets.csv", [["id", *header], *([n, row[0][1:], *row[1:]] for n, row in enumerate(rows))])
+    assert_allclose(load("sets", "sets.csv").task.graphs.x, np.concatenate(CLOUDS), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["{split}/{label}/{n}", "all/news-{split}/{label}/{n}", "{label}/{deeper}{n}"],
+)
+@pytest.mark.parametrize("start", ["0,1,2\n", "{size}\n", "//X,Y,Z\n"])
+def test_folders_and_first_lines_as_tools_write_them(layout, start):
+    for n, cloud in enumerate(CLOUDS):
+        name = layout.format(
+            split=["training", "val", "test"][n % 3], label=["car", "train"][n // 10], n=n, deeper="2024/" * (n % 2)
+        )
+        (path := Path("shapes", f"{name}.pts")).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(start.format(size=len(cloud)) + "".join(",".join(map(str, row)) + "\n" for row in cloud))
+    path.with_suffix(".ply").touch()
+    Path("shapes/docs").mkdir()
+    Path("shapes/docs/README.txt").write_text("Shapes.")
+    dataset = load("sets", "shapes")
+    order = [int(Path(name).stem) for name in dataset.ids]
+    assert_allclose(dataset.task.graphs.x, np.concatenate([CLOUDS[n] for n in order]), atol=1e-6)
+    assert (dataset.task.targets.classes, dataset.task.y.tolist()) == ((("car", "train"),), [n // 10 for n in order])
+    assert len(order) == 20 and dataset.warnings[0].startswith("1 file left out")
+
+
+def test_files_whose_columns_differ_are_refused():
+    Path(cloud_files(".csv"), "b/test/odd.csv").write_text(",z,y,x\n0,1,2,3\n")
+    with pytest.raises(DataError, match="has the columns z,y,x, but others have x,y,z"):
+        load("sets", "shapes")
+
+
+def test_an_id_that_repeats_may_be_the_target():
+    write_rows(
+        "t.csv", [["review", "text", "label_id", "lang"], *([n, "goal", n % 2, "ef"[n // 10]] for n in range(20))]
+    )
+    with pytest.raises(ConfigError, match=r"Which column is to be predicted.* 'label_id' and 'lang'"):
+        load("texts", "t.csv", vectors=glove())

@@ -46,7 +46,7 @@ def test_a_graph_that_cannot_be_split_says_why(graph, cause):
 def first_trial(model):
     planned = plan(model, **one_graph(), protocol="link", budget="quick")
     task, fold = planned.dataset.task, planned.dataset.folds[0]
-    ((trial,),) = next(Link().assess(task, [fold], planned.candidates, 0, planned.study.learner.traits))
+    ((trial,),) = next(Link().assess(task, [fold], planned.candidates[:1], 0, planned.study.learner.traits))
     return planned.study.learner, trial, as_set(task.pairs[fold.train])
 
 
@@ -134,7 +134,7 @@ def test_a_users_encoder_with_a_pre_transform_sees_each_splits_own_degrees():
 @pytest.mark.parametrize(
     ("overrides", "mend"),
     [
-        ({"model": "gin"}, "gin predicts graphs, but edges has nodes or links to predict. Try model=gcn"),
+        ({"model": "gin"}, "gin predicts graphs, but edges.csv has nodes or links to predict. Try model=gcn"),
         ({"model": "gae", "protocol": "node"}, "Use protocol=link"),
         ({"model": "gcn", "protocol": "errica"}, "Use protocol=node"),
         ({"model": "node2vec"}, "Add protocol=node or protocol=link"),
@@ -160,3 +160,9 @@ def test_whole_graphs_are_refused_to_the_other_levels(overrides):
 def test_the_protocol_is_implied_where_only_one_fits():
     assert [plan(model, **one_graph()).cell.protocol for model in ("gcn", "gae")] == ["node", "link"]
     assert plan("node2vec", **one_graph() | {"dataset.nodes": None}).cell.protocol == "link"
+
+
+def test_the_command_that_would_earn_a_verdict_keeps_the_splits():
+    cells = run(["spectral", "gae"], one_graph() | {"protocol.splits": 2}, protocol="link")
+    (comparison,) = tenfold.compare("gae", "spectral", cells)
+    assert "budget=standard" in comparison.commands[0] and "protocol.splits=2" in comparison.commands[0]

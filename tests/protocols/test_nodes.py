@@ -98,3 +98,10 @@ def test_an_interrupted_training_goes_on_to_the_same_end(model):
     planned = plan(model, **one_graph(), budget="quick", **{"budget.max_epochs": 6})
     trial = replace(next(planned.study.rounds)[0][0], predict=planned.dataset.task.unlabelled(np.arange(5)))
     assert_resumes(lambda monitor: planned.study.learner.fit([trial], monitor=monitor))
+
+
+def test_a_pre_transform_may_not_remove_nodes():
+    edges, nodes = community()
+    overrides = one_graph(edges, [*nodes, ["alone", "p", 0, 0, 0]])
+    with pytest.raises(ConfigError, match="changes the number of nodes"):
+        plan("gcn", **overrides, **{"model.pre_transform._target_": "torch_geometric.transforms.RemoveIsolatedNodes"})

@@ -1,5 +1,7 @@
 """What a cell predicts: which of graphs, sets, nodes and links its dataset, model and protocol have in common."""
 
+from pathlib import PurePath
+
 from tenfold.core.errors import ConfigError, require_choice
 from tenfold.core.nested import Tree
 from tenfold.core.task import LEVELS
@@ -18,7 +20,7 @@ def model_levels(model: Tree, *, built_in: bool) -> list[str]:
 
 
 def choose_level(request: Tree, spec: DatasetSpec, of_model: list[str], protocol_kind: str | None) -> str:
-    dataset, model = request["dataset"], request["model"]
+    dataset, model = PurePath(spec.path).name if spec.path else request["dataset"], request["model"]
     offered = " or ".join(spec.levels)
     hint = " For its nodes, add dataset.nodes=FILE.csv." * (spec.levels == ("links",))
     if not (levels := [level for level in spec.levels if level in of_model]):

@@ -30,6 +30,8 @@ def load_one_graph(spec: DatasetSpec, level: str, splits: int = 10) -> Dataset:
     if level == "links":
         if spec.folds != "auto":
             raise ConfigError("Links are split by the protocol. Remove dataset.folds; dataset.fold_seed redraws them.")
+        if spec.task != "auto" or spec.positive is not None:
+            raise ConfigError("dataset.task and dataset.positive are not read for links. Remove them.")
         if METRICS[metric := "roc_auc" if metric == "auto" else metric].reads != "score":
             raise ConfigError("Links are ranked, not classified. Use metric=roc_auc or metric=average_precision.")
         pairs, linked, folds = split_links(len(graph.nodes), edges, splits, spec.fold_seed)

@@ -8,40 +8,47 @@ import numpy as np
 
 from tenfold.core.errors import ConfigError, DataError, one_line
 from tenfold.core.wording import some
-from tenfold.data.columns import feature_places, full_numbers, target_places
+from tenfold.data.columns import feature_places, full_numbers, other_places, say_features, target_places
 from tenfold.data.labelled_files import FilesOrTable
 from tenfold.data.labels import Column, read_graph_targets
-from tenfold.data.raw import RawGraphs, Reading
-from tenfold.data.table import Table, plain, read_rows, with_header
+from tenfold.data.raw import RawGraphs, Reading, numbered
+from tenfold.data.table import Table, naming, plain, read_rows, with_header
 
-SET = re.compile(r"(set|cloud|bag|object|shape|sample)([ _]?(id|name))?|id")
+SET = re.compile(r"(set|cloud|bag|object|shape|sample)([ _]?(id|name))?"), re.compile("id")
 
 
 class SetsReader(FilesOrTable):
     suffixes = (".csv", ".tsv", ".txt", ".xyz", ".pts", ".npy")
 
     def read(self) -> Reading:
-        ids, labels, sets = self._from_files() if self.files else self._from_table()
-        x = np.concatenate(sets).astype(np.float32)
+        ids, labels, sets = self._from_files() if self.classes else self._from_table()
+        if len(x := np.concatenate(sets).astype(np.float32)) == len(sets):
+            raise DataError(f"Each set in {self.path} has just one element. Name the sets' column with dataset.id=….")
         same = np.unique(x, axis=0, return_inverse=True)[1].reshape(-1, 1)  # so that equal sets are twins
         graphs = RawGraphs(np.array([len(each) for each in sets]), np.zeros((0, 2), np.int64), same, x)
-        return Reading(graphs, *read_graph_targets(labels, self.spec.task), ids)
+        return Reading(graphs, *read_graph_targets(labels, self.spec.task), ids, warnings=self.warnings)
 
     def _from_files(self) -> tuple[list[str], list[Column], list[np.ndarray]]:
         self.archive.require_within_limit(self.members)
-        ids, labels = self.folder_labels()
-        sets = [
-            self._array(member) if member.lower().endswith(".npy") else self._text(member) for member in self.members
-        ]
-        for name, found in zip(ids, sets, strict=True):
+        sets: list[np.ndarray] = []
+        headers: dict[str, str] = {}  # each with a file that has it
+        for member in self.members:
+            header, found = ("", self._array(member)) if member.lower().endswith(".npy") else self._text(member)
+            sets.append(found)
+            headers |= {header: member} if header else {}
+            where = f"The set {member!r} in {self.path}"
             if not found.size:
-                raise DataError(f"The set {name!r} in {self.path} is empty. Give it an element, or remove it.")
+                raise DataError(f"{where} is empty. Give it an element, or remove it.")
             if found.shape[1] != sets[0].shape[1]:
+                first = f"{self.members[0]!r} has {sets[0].shape[1]}"
                 raise DataError(
-                    f"The set {name!r} in {self.path} has {found.shape[1]} numbers for each element, but {ids[0]!r} "
-                    f"has {sets[0].shape[1]}. Give all the same."
+                    f"{where} has {found.shape[1]} numbers for each element, but {first}. Give all the same."
                 )
-        return ids, labels, sets
+            if len(headers) > 1:
+                raise DataError(
+                    f"{where} has the columns {header}, but others have {next(iter(headers))}. Give all the same."
+                )
+        return self.members, self.folder_labels(), sets
 
     def _array(self, member: str) -> np.ndarray:
         try:
@@ -53,23 +60,25 @@ class SetsReader(FilesOrTable):
             raise DataError(f"Cannot read {self.archive.where(member)} ({one_line(error)}). Save it again.") from error
         return found
 
-    def _text(self, member: str) -> np.ndarray:
+    def _text(self, member: str) -> tuple[str, np.ndarray]:
+        """Its header, if it has one, and its vectors."""
         if not any(line.strip() for line in self.archive.lines(member)):
-            return np.zeros(0)
-        table = read_rows(
-            self.archive,
-            member,
-            lambda cells: len(cells) > 1 and all(c[:1].isalpha() and c not in ("nan", "inf") for c in cells),
-        )
-        width = len(table.header) or max(len([cell for cell in cells if cell.strip()]) for _, cells in table.rows)
-        table = replace(table, header=table.header or [f"column {number + 1}" for number in range(width)])
-        return self._vectors(table, range(width))
+            return "", np.zeros(0)
+        table = read_rows(self.archive, member, _is_header)
+        if table.header:
+            places = other_places(table, [])
+            return ",".join(plain(table.header[place]) for place in places), self._vectors(table, places)
+        first, *others = ([cell.strip() for cell in cells if cell.strip()] for _, cells in table.rows)
+        width = max(map(len, [first, *others]))
+        is_count = width > 1 and first == [str(len(others))]  # as a .pts file starts
+        is_of_pandas = first == numbered(width) and not all(cell.isdecimal() for cells in others for cell in cells)
+        header, rows = [f"column {number}" for number in numbered(width, 1)], table.rows[is_count or is_of_pandas :]
+        return "", self._vectors(replace(table, header=header, rows=rows), range(width))
 
     def _from_table(self) -> tuple[list[str], list[Column], list[np.ndarray]]:
         spec = self.spec
-        test = re.compile(re.escape(plain(spec.id))) if spec.id else SET
-        table = with_header(read_rows(self.archive, self.members[0], lambda cells: any(map(test.fullmatch, cells))))
-        if (key := table.find(spec.id, SET)) is None:
+        table = with_header(read_rows(self.archive, self.members[0], naming(spec.id, *SET)))
+        if (key := table.find("id", spec.id, *SET)) is None:
             raise ConfigError(f"Which column names the set? {table.where} has {some(table.header)}. Add dataset.id=….")
         targets = target_places(table, spec, [key])
         if not (places := feature_places(table, spec, [key, *targets])) or not table.rows:
@@ -81,7 +90,7 @@ class SetsReader(FilesOrTable):
                 problem = f"the set {name!r} has an empty element" if name else "no set is named"
                 raise DataError(f"{table.line(row)}: {problem}. Fill in the row, or remove it.")
             rows.setdefault(name, []).append(row)
-        x = self._vectors(table, places)
+        x, self.warnings = self._vectors(table, places), say_features(table, spec, places)
         return (
             list(rows),
             [_of_sets(table.values(place, spec), rows) for place in targets],
@@ -90,6 +99,12 @@ class SetsReader(FilesOrTable):
 
     def _vectors(self, table: Table, places: Sequence[int]) -> np.ndarray:
         return np.column_stack([full_numbers(table.values(place, self.spec)) for place in places])
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Several names, or with pandas' row numbers first a blank."""
+    names = [cell for cell in cells if re.match(r"\W*[^\W\d]", cell) and cell.lstrip("-") not in ("nan", "na", "inf")]
+    return len(names) == len([*filter(None, cells)]) > 1 or (not cells[0] and cells[1:] == numbered(len(cells) - 1))
 
 
 def _of_sets(column: Column, rows: dict[str, list[int]]) -> Column:

@@ -88,6 +88,8 @@ def fold_warnings(task: Task, folds: list[Fold]) -> list[str]:
     found, sizes = [], [len(fold.test) for fold in folds]
     if max(sizes) > 2 * min(sizes) + 1:
         found.append(f"the test folds are uneven, from {min(sizes)} to {max(sizes)} {task.level}, and count equally")
+    if task.metric.name == "nmi" and min(sizes) < 20 * task.targets.outputs:
+        found.append(f"NMI on as few as {min(sizes)} test {task.level} is well above 0 even by chance")
     if task.targets.kind == "classification":
         counts = dict(zip(task.targets.classes[0], np.bincount(task.y), strict=True))
         if lone := [name for name, count in counts.items() if count == 1]:

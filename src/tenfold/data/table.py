@@ -48,11 +48,19 @@ class Table:
     def column(self, place: int) -> list[str]:
         return [cells[place].strip() if place < len(cells) else "" for _, cells in self.rows]
 
-    def find(self, name: str | None, usual: re.Pattern[str]) -> int | None:
-        """The place of the column named, or else of the first with a `usual` name."""
+    def find(self, key: str, name: str | None, *usual: re.Pattern[str]) -> int | None:
+        """The place of the column that the config's `key` names, or else of the one with the likeliest `usual` name."""
         if name:
             return self.place(name)
-        return next((place for place, cell in enumerate(self.header) if usual.fullmatch(plain(cell))), None)
+        for test in usual:
+            if len(places := [place for place, cell in enumerate(self.header) if test.fullmatch(plain(cell))]) > 1:
+                raise ConfigError(f"{self.where} has {self.names(places)}. Choose one with dataset.{key}=COLUMN.")
+            if places:
+                return places[0]
+        return None
+
+    def names(self, places: Iterable[int]) -> str:
+        return some((repr(self.header[place]) for place in places), 12)
 
     def line(self, row: int) -> str:
         return f"{self.where}, line {self.rows[row][0]}"
@@ -95,6 +103,11 @@ def read_rows(archive: Archive, member: str, is_header: Callable[[list[str]], bo
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     require_fitting(where, separator, [""] * width, rows, "the other rows have")
     return Table(where, separator, [], rows)
+
+
+def naming(name: str | None, *usual: re.Pattern[str]) -> Callable[[list[str]], bool]:
+    """Tells a header by the column that the config names, or else by one of the `usual` names."""
+    return lambda cells: plain(name) in cells if name else any(test.fullmatch(c) for test in usual for c in cells)
 
 
 def with_header(table: Table) -> Table:

@@ -1,9 +1,9 @@
 """Labelled texts, each as the set of its words' vectors."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -11,35 +11,37 @@ from sklearn.feature_extraction.text import CountVectorizer
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.core.wording import count, some
-from tenfold.data.columns import target_places
+from tenfold.data.columns import ID, target_places
 from tenfold.data.labelled_files import FilesOrTable
 from tenfold.data.labels import Column, read_graph_targets
 from tenfold.data.raw import RawGraphs, Reading
 from tenfold.data.spec import DEFAULT_VECTORS
-from tenfold.data.table import Table, plain, read_rows, with_header
+from tenfold.data.table import Table, naming, plain, read_rows, with_header
 from tenfold.data.word_vectors import fingerprint_vectors, word_vectors
 
-TEXT = re.compile(r"text|document|sentence|body|content|review|tweet|message|abstract")
-ID = re.compile(r"(.*[ _])?id")
+TEXT = re.compile("text"), re.compile("document|sentence|body|content|review|tweet|message|abstract")
 
 
 class TextsReader(FilesOrTable):
-    suffixes = (".txt", ".md", "")
-
     def fingerprint(self) -> str:
         return digest(super().fingerprint(), fingerprint_vectors(self.spec.vectors or DEFAULT_VECTORS))
 
     def read(self) -> Reading:
-        ids, labels, texts = self._from_files() if self.files else self._from_table()
+        ids, labels, texts = self._from_files() if self.classes else self._from_table()
         content = digest(sorted(zip(labels[0].cells, map(str.split, texts), strict=True)))
-        bags = [Counter(words) for words in map(CountVectorizer(stop_words="english").build_analyzer(), texts)]
+        words_of = CountVectorizer(stop_words="english").build_analyzer()
+        bags = [Counter(words_of(unicodedata.normalize("NFC", text))) for text in texts]
         words = sorted({word for bag in bags for word in bag})
         vectors = word_vectors(self.spec.vectors or DEFAULT_VECTORS, words)
+        if not vectors:
+            raise DataError(
+                f"No word of {self.path} has a vector in {self.spec.vectors}. Set dataset.vectors=… to others."
+            )
         index = {word: place for place, word in enumerate(sorted(vectors))}
         sets = [[(index[word], times) for word, times in sorted(bag.items()) if word in index] for bag in bags]
 
         empty = [row for row, found in enumerate(sets) if not found]
-        if empty and (self.spec.empty == "refuse" or len(empty) == len(sets)):
+        if empty and self.spec.empty == "refuse":
             likewise = f", like {count(len(empty) - 1, 'other')}," * (len(empty) > 1)
             raise DataError(
                 f"{labels[0].where(empty[0])}: the text {texts[empty[0]][:60]!r}{likewise} is an empty set, as it has "
@@ -51,33 +53,32 @@ class TextsReader(FilesOrTable):
         x = np.array([vectors[each] for each in index], np.float32)[word]
         sizes, extras = np.array([len(sets[row]) for row in kept]), {"node.count": times.astype(np.float32)}
         graphs = RawGraphs(sizes, np.zeros((0, 2), np.int64), word[:, None], x, extras=extras)
-        warnings = {
-            f"{len(words) - len(index):,} of {len(words):,} words have no vector, and are left out": index.keys()
-            != {*words},
-            f"{count(len(empty), 'empty text')} left out for all models: {some(ids[row] for row in empty)}": empty,
-        }
+        if missing := len(words) - len(index):
+            self.warnings.append(f"{missing:,} of {len(words):,} words have no vector, and are left out")
+        if empty:
+            self.warnings.append(
+                f"{count(len(empty), 'empty text')} left out for all models: {some(ids[n] for n in empty)}"
+            )
         y, targets = read_graph_targets(labels, self.spec.task)
-        return Reading(
-            graphs,
-            y,
-            targets,
-            [ids[row] for row in kept],
-            warnings=[*compress(warnings, warnings.values())],
-            content=content,
-        )
+        return Reading(graphs, y, targets, [ids[row] for row in kept], warnings=self.warnings, content=content)
 
     def _from_files(self) -> tuple[list[str], list[Column], list[str]]:
         self.archive.require_within_limit(self.members)
         errors = "replace" if self.spec.undecodable == "skip" else "strict"
-        return *self.folder_labels(), ["".join(self.archive.lines(member, errors)) for member in self.members]
+        return (
+            self.members,
+            self.folder_labels(),
+            ["".join(self.archive.lines(member, errors)) for member in self.members],
+        )
 
     def _from_table(self) -> tuple[list[str], list[Column], list[str]]:
         spec = self.spec
-        test = re.compile(re.escape(plain(spec.text))) if spec.text else TEXT
-        table = _headed(read_rows(self.archive, self.members[0], lambda cells: any(map(test.fullmatch, cells))))
-        if (text := table.find(spec.text, TEXT)) is None:
+        table = _headed(read_rows(self.archive, self.members[0], naming(spec.text, *TEXT)))
+        if (text := table.find("text", spec.text, *TEXT)) is None:
             raise ConfigError(f"Which column has the text? {table.where} has {some(table.header)}. Add dataset.text=….")
-        key = table.find(spec.id, ID)
+        likely = (place for place, name in enumerate(table.header) if ID.fullmatch(plain(name)))
+        distinct = (place for place in likely if len(set(table.column(place))) == len(table.rows))
+        key = table.place(spec.id) if spec.id else next(distinct, None)
         targets = target_places(table, spec, [text, *([] if key is None else [key])])
         ids = [f"line {line}" for line, _ in table.rows] if key is None else table.column(key)
         if not table.rows:

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -44,7 +45,8 @@ def word_vectors(source: str, words: list[str]) -> dict[str, np.ndarray]:
     if len(members := list(archive.sizes)) != 1:
         raise DataError(f"{path} holds {some(members) or 'nothing'}. Unpack it, and name one file of vectors.")
     entries = _binary if re.search(r"(?i)\.bin(\.gz)?$", members[0]) else _lines
-    for word, vector in entries(archive, members[0]):
+    for written, vector in entries(archive, members[0]):
+        word = unicodedata.normalize("NFC", written)
         if (key := word.lower()) in wanted and (word == key or key not in found):
             found[key] = vector()
             wanted -= {word}

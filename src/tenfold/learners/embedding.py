@@ -55,7 +55,7 @@ class EmbeddingLearner:
         self.recipes = [parse(LinkRecipe if problem.level == "links" else NodeRecipe, c, "model.") for c in candidates]
         for recipe in self.recipes:
             embedding = build_checked("model.embedding", recipe.embedding)
-        self.reads: str | None = "x" if getattr(embedding, "reads_x", False) else None
+        self.reads: str | None = "x" if getattr(embedding, "reads_x", True) else None
         heads = {getattr(recipe, "head", "") for recipe in self.recipes}
         self.gives_logits = heads == {"linear"}
         if "kmeans" in heads and problem.targets.kind != "classification":

@@ -45,6 +45,8 @@ class NeighbourLearner:
             raise ConfigError(f"its vote cannot learn {problem.targets}. Try deepsets.")
         for candidate in candidates:
             build_checked("model.distance", parse(NeighbourRecipe, candidate, "model.").distance)
+        if (least := min(each.get("k", 1) for each in candidates)) > len(problem.graphs):
+            raise ConfigError(f"model.k={least} is more than the {len(problem.graphs)} sets. Lower it.")
 
     def rehearse(self) -> None:
         """A distance has no shape to get wrong."""

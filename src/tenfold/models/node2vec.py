@@ -1,6 +1,7 @@
 """DeepWalk (Perozzi, Al-Rfou and Skiena 2014) and node2vec (Grover and Leskovec 2016): skip-gram over random walks."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numba import njit
@@ -14,6 +15,7 @@ from tenfold.models.skipgram import hierarchical_skipgram, skipgram
 class DeepWalk:
     """`walks` uniform walks of `steps` nodes from each node, under a hierarchical softmax."""
 
+    reads_x: ClassVar[bool] = False
     width: int = 128
     walks: int = 10
     steps: int = 80

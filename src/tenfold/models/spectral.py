@@ -17,6 +17,8 @@ class Eigenmaps:
     Each component has one eigenvalue of zero, and a citation graph has more components than `width`.
     """
 
+    reads_x = False
+
     def __init__(self, width: int) -> None:
         require_integer("width", width)
         self.width = width

@@ -11,6 +11,7 @@ from tenfold.core.errors import ConfigError
 from tenfold.core.graphs import Graphs
 
 ROUNDING = 1e-6  # of a bound, in units of the longest vector
+AT_ONCE = 1 << 20  # pairs of elements
 MOST_PIVOTS = 10**8
 
 
@@ -39,7 +40,9 @@ class WordMovers:
         weights = sparse.csr_array((np.concatenate([shares for _, shares in elements]), word, sets.node_ptr))
         bounds = np.empty((len(sets), len(sets)))
         for row, (x, _) in zip(bounds, elements, strict=True):
-            nearest = (np.square(x).sum(axis=1)[:, None] - 2 * x @ vectors.T).min(axis=0) + squares
+            parts = np.split(vectors, range(step := AT_ONCE // len(x) + 1, len(vectors), step))
+            own = np.square(x).sum(axis=1)[:, None]
+            nearest = np.concatenate([(own - 2 * x @ part.T).min(axis=0) for part in parts]) + squares
             row[:] = weights @ np.sqrt(nearest.clip(min=0))
         return np.maximum(bounds, bounds.T) - ROUNDING * np.sqrt(squares.max())
 

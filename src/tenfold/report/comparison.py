@@ -84,6 +84,7 @@ def remedies(*cells: Cell) -> tuple[str, ...]:
     for cell in cells:
         if cell.learner == "neural" and effort(cell) != (budget, limits):
             kept = {k: v for k, v in cell.overrides.items() if not k.startswith(("budget.", "protocol."))}
+            kept |= {k: v for k, v in cell.overrides.items() if k == "protocol.splits"}  # which decides the column
             found.append(command_here(cell, kept | {"budget": budget} | limits))
         elif cell.status != "complete":
             found.append(command_here(cell))

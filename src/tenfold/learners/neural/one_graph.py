@@ -43,10 +43,14 @@ class OneGraphLearner:
 
     def _seen(self, recipe: Recipe, trial: Trial | None) -> Problem:
         """A `pre_transform`, too, sees no held-out edge."""
-        graph = training_graph(self.problem, trial)
-        return replace(
-            self.problem, graphs=prepared(graph, recipe.pre_transform, recipe.categories, cache=not self.links)
+        graph = prepared(
+            training_graph(self.problem, trial), recipe.pre_transform, recipe.categories, cache=not self.links
         )
+        if len(graph.x) != len(self.problem.graphs.x):
+            raise ConfigError(
+                f"model.pre_transform changes the number of nodes. To predict {self.problem.level}, keep all."
+            )
+        return replace(self.problem, graphs=graph)
 
     def rehearse(self) -> None:
         for recipe in self.recipes:
