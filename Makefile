@@ -5,7 +5,7 @@ RUNS ?= runs
 BIN := .venv/bin
 SUITES ?= mutag nci1 scaling kernels compositions overhead
 
-.PHONY: run test lint gate bench bench-gpu ui install
+.PHONY: run test lint gate bench bench-gpu reference ui install
 
 run: install
 	$(BIN)/tenfold run -m dataset=mutag budget=quick runs_dir="$(RUNS)" \
@@ -29,6 +29,9 @@ bench: install
 bench-gpu: install
 	$(BIN)/pytest -q tests/learners/test_stack.py -k cuda
 	$(BIN)/python benchmarks/bench.py gpu gpu-cell
+
+reference: install
+	$(BIN)/python benchmarks/reference.py $(ARGS)
 
 ui: install
 	cd "$(RUNS)" && MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI= MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false \

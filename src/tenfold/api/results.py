@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from tenfold.core.errors import ConfigError, DataError, require_choice, unknown
 from tenfold.record.cell import Cell
+from tenfold.record.reference import beside, shipped_cells
 from tenfold.record.store import Record
-from tenfold.report.comparison import Comparison, compare_against, compare_two
+from tenfold.report.comparison import Comparison, compare_against, compare_two, rows_like
 from tenfold.report.formats import FORMATS
 from tenfold.report.sheets import Report
 from tenfold.report.standing import judge
@@ -41,6 +42,7 @@ def table(
     format: str = "markdown",
     *,
     published: bool = False,
+    reference: bool = False,
     against: str | None = None,
     selected: bool = False,
     per_target: bool = False,
@@ -50,14 +52,16 @@ def table(
 ) -> str:
     """The comparison table, as `markdown`, `latex`, `csv`, `json` or `html`.
 
-    `published` sets the papers' figures beside ours. `against` compares every row with the one named. `selected` lists
-    each fold's winning candidate, `per_target` each target's score, and `timing` the seconds per epoch.
-    `without_twins` scores only the test graphs that have no twin in training.
+    `published` sets the papers' figures beside ours. `reference` adds the shipped cells of the same data and folds, or
+    all of them if there are no results. `against` compares every row with the one named. `selected` lists each fold's
+    winning candidate, `per_target` each target's score, and `timing` the seconds per epoch. `without_twins` scores only
+    the test graphs that have no twin in training.
     """
     require_choice("format", format, FORMATS)
     if published and without_twins:
         raise ConfigError("Published figures count every test graph. Ask for them or for scores without twins.")
-    arranged = tabulate(_select(results, filters), without_twins=without_twins)
+    cells = _with_shipped(_own(results), shipped_cells()) if reference else results
+    arranged = tabulate(_select(cells, filters), without_twins=without_twins)
     report = Report(
         arranged,
         judge(arranged),
@@ -73,8 +77,14 @@ def table(
 def compare(
     a: str, b: str, results: Results = "runs", *, without_twins: bool = False, **filters: Unpack[Filters]
 ) -> list[Comparison]:
-    """Row `a` against row `b`, on each dataset that both were run on. Unequal folds are refused."""
-    return compare_two(tabulate(_select(results, filters), without_twins=without_twins), a, b)
+    """Row `a` against row `b`, on each dataset that both were run on. Unequal folds are refused.
+
+    A row that is not among the results is taken from the shipped cells.
+    """
+    own = _select(results, {})
+    lacking = {name.partition(" [")[0].lower() for name in (a, b) if not rows_like(tabulate(own), name)}
+    cells = _with_shipped(own, [cell for cell in shipped_cells() if cell.row.lower() in lacking])
+    return compare_two(tabulate(_select(cells, filters), without_twins=without_twins), a, b)
 
 
 def held_out(results: Results = "runs", **filters: Unpack[Filters]) -> "pd.DataFrame":
@@ -108,6 +118,19 @@ def _recorded(runs_dir: str | Path) -> list[Cell]:
             f"{record.folder} holds no results. Try `tenfold run dataset=mutag model=wl`, or another --runs."
         )
     return cells
+
+
+def _own(results: Results) -> list[Cell]:
+    if isinstance(results, str | Path):
+        return current(Record(results).cells(), sort=True)
+    return current([results] if isinstance(results, Cell) else list(results))
+
+
+def _with_shipped(own: list[Cell], shipped: list[Cell]) -> list[Cell]:
+    shipped = current(shipped, sort=True)
+    if own and shipped and not (shipped := beside(own, shipped)):
+        log.warning("No shipped cell has the data, folds and protocol of these results.")
+    return own + shipped
 
 
 def _select(results: Results, filters: Filters) -> list[Cell]:

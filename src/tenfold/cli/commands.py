@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tenfold.api.options import Options
 
 log = logging.getLogger(__name__)
+FILTERS = ("dataset", "model", "budget")
 
 
 def run(arguments: Namespace) -> int:
@@ -47,9 +48,7 @@ def status(arguments: Namespace) -> int:
     """Show each cell's progress and failures."""
     from tenfold.report.status import render
 
-    found = tenfold.status(
-        arguments.runs, **{name: getattr(arguments, name) for name in ("dataset", "model", "budget")}
-    )
+    found = tenfold.status(arguments.runs, **{name: getattr(arguments, name) for name in FILTERS})
     print(json.dumps({"cells": [*map(asdict, found)]}, indent=2) if arguments.format == "json" else render(found))
     return 0
 
@@ -64,18 +63,26 @@ def data(arguments: Namespace) -> int:
 
 def table(arguments: Namespace) -> int:
     """Print the table of what has been run."""
-    names = ("published", "against", "selected", "per_target", "timing", "without_twins", "dataset", "model", "budget")
+    names = ["published", "reference", "against", "selected", "per_target", "timing", "without_twins", *FILTERS]
     endings = {".tex": "latex", ".csv": "csv", ".json": "json", ".html": "html"}
     form = arguments.format or endings.get(Path(arguments.output or "").suffix.lower(), "markdown")
     text = tenfold.table(arguments.runs, form, **{name: getattr(arguments, name) for name in names})
     return _put(text, arguments.output)
 
 
+def completion(arguments: Namespace) -> int:
+    """Print a shell's completion script, as for: eval "$(tenfold completion bash)"."""
+    from argcomplete.shell_integration import shellcode
+
+    print(shellcode(["tenfold"], shell=arguments.shell))
+    return 0
+
+
 def export(arguments: Namespace) -> int:
     """Print the held-out predictions of what has been run, as CSV."""
     from tenfold.report.predictions import as_csv
 
-    filters = {name: getattr(arguments, name) for name in ("dataset", "model", "budget")}
+    filters = {name: getattr(arguments, name) for name in FILTERS}
     return _put(as_csv(tenfold.held_out(arguments.runs, **filters)), arguments.output)
 
 

@@ -1,6 +1,7 @@
 """The command line's arguments."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
@@ -21,6 +22,7 @@ COMMANDS = {
     "predict": commands.predict,
     "check": commands.check,
     "sync": commands.sync,
+    "completion": commands.completion,
 }
 EXAMPLES = """examples:
   tenfold run dataset=nci1 model=wl
@@ -31,6 +33,7 @@ EXAMPLES = """examples:
   tenfold run dataset=cora model=gcn,gae
   tenfold plan experiment=wlhn
   tenfold table --format latex --published
+  tenfold table --reference --dataset enzymes
   tenfold compare gin wl
   tenfold check baseline.json --update dataset=mutag model=wl
 
@@ -68,6 +71,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("check", "baseline", metavar="BASELINE.json")
     add("predict", "model", metavar="MODEL")
     add("predict", "file", metavar="FILE")
+    add("completion", "shell", choices=["bash", "zsh", "fish", "powershell"])
     add("compare", "a", metavar="A")
     add("compare", "b", metavar="B")
     add("run plan data fit check", "overrides", nargs="*", default=[], metavar="KEY=VALUE")
@@ -92,6 +96,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     }.items():
         add(to, f"--{name}", action="append", metavar="A,B", help=f"only these {name}s")
     switch("table", "--published", help="set the papers' figures beside ours")
+    switch("table", "--reference", help="add the shipped results on the same data and folds, or print them all")
     add("table", "--against", metavar="ROW", help="also compare every row with this one")
     switch("table", "--selected", help="also list each fold's winning candidate")
     switch("table", "--per-target", help="also list the score of each of several targets")
@@ -102,6 +107,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("check", "--summary", metavar="FILE", help="also write the Markdown summary")
     parsers["run"].epilog = EXAMPLES
 
+    if "_ARGCOMPLETE" in os.environ:
+        from tenfold.cli.completion import complete
+
+        complete(parser)
     if argv and argv[0] in parsers:
         return parsers[argv[0]].parse_intermixed_args(argv[1:])
     if argv and not argv[0].startswith("-"):

@@ -74,6 +74,7 @@ class Cell:
     epoch_seconds: float | None = field(default=None, repr=False)  # the median of a network's final runs
     engines: list[str] = field(default_factory=list, repr=False)  # of those, as in `cpu, compiled`
     updated: str = field(default="", repr=False)  # when a run last asked for it
+    shipped: str = field(default="", repr=False)  # if it came with tenfold: the hardware that computed it
     runs_dir: Path | None = field(default=None, repr=False, compare=False)  # where it was found; not stored
 
     @property
@@ -97,7 +98,8 @@ class Cell:
     @property
     def slot(self) -> str:
         """Equal for cells that one command yields before and after its code, grid or data changes."""
-        return digest(self.column, self.dataset_changes, self.model, self.variant, self.budget, self.settings)
+        origin = self.fingerprints["data"] if self.shipped else ""  # one may stand beside several copies of its data
+        return digest(self.column, self.dataset_changes, self.model, self.variant, self.budget, self.settings, origin)
 
     @property
     def scores(self) -> list[float]:

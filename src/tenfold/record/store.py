@@ -104,19 +104,18 @@ class Record:
 
     def cells(self) -> list[Cell]:
         """Every cell, oldest first. Where two records were merged, a complete cell beats its unfinished copy."""
-        found = filter(None, (read(path, _parse_cell) for path in self.folder.glob("cells/[!.]*.json")))
+        found = filter(None, (read_cell(path) for path in self.folder.glob("cells/[!.]*.json")))
         by_id = {cell.id: cell for cell in sorted(found, key=lambda cell: cell.status == "complete")}
         return sorted((replace(c, runs_dir=self.folder) for c in by_id.values()), key=lambda c: (c.updated, c.id))
 
     def open_cell(self, cell: Cell) -> Cell:
         """Note that `cell` is under way, so that no table shows an outdated version in its place."""
-        return self.save_cell(read(self._cell_path(cell, complete=True), _parse_cell) or cell)
+        return self.save_cell(read_cell(self._cell_path(cell, complete=True)) or cell)
 
     def save_cell(self, cell: Cell) -> Cell:
         cell = replace(cell, updated=datetime.now(UTC).isoformat(timespec="microseconds"))
-        content = {name: value for name, value in vars(cell).items() if name != "runs_dir"}
         complete = cell.status == "complete"
-        write(self._cell_path(cell, complete=complete), cell=content | {"folds": [*map(vars, cell.folds)]})
+        write_cell(self._cell_path(cell, complete=complete), cell)
         if complete:
             self._cell_path(cell, complete=False).unlink(missing_ok=True)
         return replace(cell, runs_dir=self.folder)
@@ -138,6 +137,10 @@ def _parse_outcome(content: Any, key: str, curve: bool) -> Outcome:
     return Outcome(**outcome | {"predictions": predictions, "curve": curves, "embedding": embedding})
 
 
-def _parse_cell(content: Any) -> Cell:
-    cell = content["cell"]
-    return Cell(**cell | {"folds": [FoldResult(**fold) for fold in cell["folds"]]})
+def write_cell(path: Path, cell: Cell) -> None:
+    content = {name: value for name, value in vars(cell).items() if name != "runs_dir"}
+    write(path, cell=content | {"folds": [*map(vars, cell.folds)]})
+
+
+def read_cell(path: Path) -> Cell | None:
+    return read(path, lambda c: Cell(**c["cell"] | {"folds": [FoldResult(**fold) for fold in c["cell"]["folds"]]}))

@@ -111,21 +111,31 @@ def compare_rows(table: Table, column: str, pairs: Sequence[tuple[str, str]]) ->
     return found
 
 
-def rows_named(table: Table, name: str) -> list[str]:
+def rows_like(table: Table, name: str) -> list[str]:
     """The rows that `name` may mean: by full label, or else at whichever budgets and settings they were run."""
-    labels = {row: [row, cell.row, cell.variant] for (row, _), cell in table.cells.items()}
+    labels = {
+        row: [row, cell.row, cell.variant, f"{cell.row} [shipped]" * bool(cell.shipped)]
+        for (row, _), cell in table.cells.items()
+    }
     for tidy in (str, lambda text: "".join(text.lower().split())):
         if rows := [row for row in table.rows if name and tidy(name) in map(tidy, labels[row])]:
             return rows
-    raise unknown("row", name, table.rows)
+    return []
+
+
+def rows_named(table: Table, name: str) -> list[str]:
+    if not (rows := rows_like(table, name)):
+        raise unknown("row", name, table.rows)
+    return rows
 
 
 def _fairest(table: Table, column: str, pairs: list[tuple[str, str]]) -> tuple[str, str]:
-    """Of several versions of two rows, those that can have a verdict, at the fullest budget."""
+    """Of several versions of two rows, the user's own, and those that can have a verdict, at the fullest budget."""
 
     def merit(pair: tuple[str, str]) -> tuple[int, ...]:
         cells = [table.cells[row, column] for row in pair]
         return (
+            -sum(bool(cell.shipped) for cell in cells),
             not obstacle(*cells),
             sum(BUDGET_ORDER.get(c.budget, 0) for c in cells),
             -sum(len(c.settings) for c in cells),

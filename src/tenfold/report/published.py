@@ -96,21 +96,8 @@ class Published:
 
 def published_for(cell: Cell) -> list[Published]:
     """At most two figures: that of the fair-comparison tables, and the kernel survey's."""
-    if cell.overrides["dataset"] != cell.dataset or cell.own_model:
-        return []
-    network = cell.config["model"]["candidates"][0].get("network", {})
-    names = {
-        "rwnn": [f"{network.get('steps')}-step rwnn"],
-        "hgcn": ["hgcn (hyperboloid)" if network.get("manifold") == "hyperboloid" else "hgcn (poincareball)"],
-        **{model: [model + "*" * (cell.inputs == "structure only")] for model in ("gae", "vgae")},
-    }.get(cell.model) or NAMES.get(cell.model, [cell.model])
-    if cell.dataset.startswith("ogbg-"):  # its GCN and GIN are OGB's own
-        names = [] if cell.model in ("gcn", "gin") else [name.removesuffix("-ogb") for name in names]
     found: dict[bool, Published] = {}
-    metric = "test_error" if cell.metric == "error" else cell.metric
-    for row in (row for name in names for row in _figures().get((cell.dataset, name, metric), [])):
-        if (row["table"] == "link-prediction") != (cell.level == "links"):
-            continue
+    for row in published_rows(cell):
         mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))
         verdict: Literal["consistent", "inconsistent", "not comparable"] = "not comparable"
         reason = OTHER_PROTOCOLS.get(row["protocol"]) or _difference(cell)
@@ -121,6 +108,23 @@ def published_for(cell: Cell) -> list[Published]:
         survey = row["protocol"] == SURVEY_PROTOCOL
         found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
     return list(found.values())
+
+
+def published_rows(cell: Cell) -> list[dict[str, str]]:
+    """Of `published.csv`, in every table that prints this model on this dataset."""
+    if cell.overrides["dataset"] != cell.dataset or cell.own_model:
+        return []
+    network = cell.config["model"]["candidates"][0].get("network", {})
+    names = {
+        "rwnn": [f"{network.get('steps')}-step rwnn"],
+        "hgcn": ["hgcn (hyperboloid)" if network.get("manifold") == "hyperboloid" else "hgcn (poincareball)"],
+        **{model: [model + "*" * (cell.inputs == "structure only")] for model in ("gae", "vgae")},
+    }.get(cell.model) or NAMES.get(cell.model, [cell.model])
+    if cell.dataset.startswith("ogbg-"):  # its GCN and GIN are OGB's own
+        names = [] if cell.model in ("gcn", "gin") else [name.removesuffix("-ogb") for name in names]
+    metric = "test_error" if cell.metric == "error" else cell.metric
+    rows = [row for name in names for row in _figures().get((cell.dataset, name, metric), [])]
+    return [row for row in rows if (row["table"] == "link-prediction") == (cell.level == "links")]
 
 
 def published_seconds(cell: Cell) -> float | None:
@@ -141,9 +145,13 @@ def _difference(cell: Cell) -> str:
     return ""
 
 
+def all_published() -> list[dict[str, str]]:
+    return list(csv.DictReader((files(__package__) / "published.csv").read_text(encoding="utf-8").splitlines()))
+
+
 @cache
 def _figures() -> dict[tuple[str, str, str], list[dict[str, str]]]:
-    rows = list(csv.DictReader((files(__package__) / "published.csv").read_text(encoding="utf-8").splitlines()))
+    rows = all_published()
     figures: dict[tuple[str, str, str], list[dict[str, str]]] = {}
     for row in (row for table in TABLES for row in rows if row["table"] == table):
         figures.setdefault((row["dataset"].lower(), row["model"].lower(), row["metric"]), []).append(row)

@@ -61,7 +61,7 @@ def tabulate(cells: Sequence[Cell], *, without_twins: bool = False) -> Table:
 
     def row_name(cell: Cell) -> str:
         own = label({key: value for key, value in cell.settings.items() if key not in shared})
-        extras = ", ".join(filter(None, ["" if one_budget else cell.budget, own]))
+        extras = ", ".join(filter(None, ["" if one_budget else cell.budget, own, "shipped" * bool(cell.shipped)]))
         return f"{cell.row} [{extras}]" if extras else cell.row
 
     def version(cell: Cell) -> str:
@@ -149,9 +149,12 @@ def _notes(table: Table) -> list[str]:
         for note in cell.notes:
             places_by_note[note].append(f"{row} on {column}")
     notes = [f"{listed(places)}: {note}." for note, places in places_by_note.items()]
+    if origins := [f"tenfold {c.versions['tenfold']} on {c.shipped}" for c in table.cells.values() if c.shipped]:
+        notes.append(f"Shipped rows were computed by {listed(origins)}.")
     for row in table.rows:
         cells = {column: table.cells[row, column] for column in table.columns if (row, column) in table.cells}
         newest = max(cells.values(), key=lambda cell: cell.updated)
-        if older := [name for name, cell in cells.items() if cell.fingerprints["code"] != newest.fingerprints["code"]]:
+        older = [name for name, cell in cells.items() if cell.fingerprints["code"] != newest.fingerprints["code"]]
+        if older and not newest.shipped:
             notes.append(f"{row} ran an older version of its code on {listed(older)}. Run it there again.")
     return notes

@@ -45,6 +45,7 @@ def describe(report: Report, place: Place) -> dict[str, Any]:
     described = {key: getattr(cell, key) for key in FIELDS} | {
         "row": place[0],
         "column": place[1],
+        "shipped": bool(cell.shipped),
         "best": place in standing.best,
         "against_best": against_best.verdict if against_best else None,
         "below_baseline": place in standing.below_baseline,
