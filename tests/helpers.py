@@ -19,6 +19,7 @@ from tenfold.api.catalog import Catalog
 from tenfold.api.levels import model_levels
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells
+from tenfold.core.folds import Splitter
 from tenfold.core.graphs import pack
 from tenfold.core.nested import flatten, merge
 from tenfold.core.targets import Targets
@@ -70,6 +71,10 @@ def write_tu(folder, graphs, y, name=None):
     for part, rows in (lines | {"graph_labels": y}).items():
         (folder / f"{name or folder.name}_{part}.txt").write_text("".join(f"{row}\n" for row in rows))
     return folder
+
+
+def stratified_folds(y, count, seed):
+    return Splitter(y.__getitem__).folds(len(y), count, seed)
 
 
 def write_folds(path, folds):

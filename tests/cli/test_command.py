@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import free_port, run, toy_graphs, write_folds, write_tu
+from helpers import free_port, run, stratified_folds, toy_graphs, write_folds, write_tu
 
-from tenfold.core.folds import Fold, stratified_folds
+from tenfold.core.folds import Fold
 
 QUICK = "budget=quick", "workers=0", "tracking=none"
 CHECKOUT = Path(__file__).parents[2]

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assay, community, toy_graphs, write_folds, write_rows, write_tu
+from helpers import assay, community, stratified_folds, toy_graphs, write_folds, write_rows, write_tu
 
 from tenfold.api.catalog import BUILT_IN
-from tenfold.core.folds import stratified_folds
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -31,7 +30,7 @@ def small_world(monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
     graphs, y = toy_graphs(20)
     shutil.make_archive("MINE", "zip", write_tu("MINE", graphs, y))
-    header, *rows = assay()
+    _, *rows = assay()
     rows = [[row[1], row[2], n / 7, n / 9, f"series {n % 5}"] for n, row in enumerate(rows)]
     write_rows("assay.csv", [["smiles", "active", "log P", "pIC50", "series"], *rows])
     write_rows("new.csv", [["smiles"], ["CCO"]])
@@ -41,7 +40,8 @@ def small_world(monkeypatch):
     write_rows("texts.csv", [["text", "label"], *[["goal", "a"], ["serve goal", "b"]] * 10])
     write_rows("vectors.txt", [["goal", 1, 0], ["serve", 0, 1]], " ")
     tu = f"path: MINE, name: MINE, folds: {write_folds('folds.json', stratified_folds(np.array(y), 2, 0))}"
-    stand_ins = dict.fromkeys(["nci1", "enzymes", "proteins", "dd"], tu) | {
+    stand_ins = dict.fromkeys(["nci1", "proteins", "dd"], tu) | {
+        "enzymes": "name: MUTAG",  # which has shipped cells
         "cora": "reader: edges, path: follows.csv, nodes: people.csv, targets: team",
         "bbcsport": "reader: texts, path: texts.csv, vectors: vectors.txt",
         "ogbg-molbace": "reader: smiles, path: assay.csv, targets: active, folds: random",

@@ -1,10 +1,11 @@
 import math
 
 import numpy as np
+from helpers import stratified_folds
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenfold.core.folds import fingerprint_folds, stratified_folds, stratified_holdout
+from tenfold.core.folds import fingerprint_folds, stratified_holdout
 
 class_sizes = st.lists(st.integers(1, 60), min_size=2, max_size=5).filter(lambda sizes: sum(sizes) >= 10)
 

@@ -7,10 +7,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
-from helpers import toy_graphs, write_folds, write_tu
+from helpers import stratified_folds, toy_graphs, write_folds, write_tu
 
 from tenfold.core.errors import ConfigError, DataError
-from tenfold.core.folds import fingerprint_folds, stratified_folds
+from tenfold.core.folds import fingerprint_folds
 from tenfold.data.dataset import load_dataset
 from tenfold.data.packed import load_packed
 from tenfold.data.spec import DatasetSpec

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import write_folds
+from helpers import stratified_folds, write_folds
 
 from tenfold.core.errors import DataError
-from tenfold.core.folds import fingerprint_folds, stratified_folds
+from tenfold.core.folds import fingerprint_folds
 from tenfold.data.fold_files import read_folds
 
 FOLDS = stratified_folds(np.arange(30) % 2, 10, seed=0)

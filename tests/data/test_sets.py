@@ -4,12 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import models_of, plan, run, write_folds, write_rows
+from helpers import models_of, plan, run, stratified_folds, write_folds, write_rows
 from numpy.testing import assert_allclose, assert_array_equal
 
 import tenfold
 from tenfold.core.errors import ConfigError, DataError
-from tenfold.core.folds import stratified_folds
 from tenfold.data.word_vectors import word_vectors
 
 RANDOM = np.random.RandomState(0)

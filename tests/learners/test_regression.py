@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from helpers import packed, plan, predictions, run, toy_graphs, write_folds, write_tu
+from helpers import packed, plan, predictions, run, stratified_folds, toy_graphs, write_folds, write_tu
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.kernel_ridge import KernelRidge
 
 import tenfold
-from tenfold.core.folds import stratified_folds
 from tenfold.core.metrics import METRICS
 from tenfold.core.targets import Targets
 from tenfold.core.task import Task

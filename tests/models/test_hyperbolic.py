@@ -4,9 +4,12 @@ from helpers import float64
 from torch.testing import assert_close
 
 from tenfold.models import hyperboloid, poincare
-from tenfold.models.hyperboloid import minkowski
 
 manifolds = pytest.mark.parametrize("m", [poincare, hyperboloid])
+
+
+def minkowski(x, y):
+    return (x * y).sum(dim=-1, keepdim=True) - 2 * x[..., :1] * y[..., :1]
 
 
 @pytest.fixture

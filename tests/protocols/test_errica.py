@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from helpers import as_networkx, mutag, predictions, run, toy_graphs, write_folds, write_tu
+from helpers import as_networkx, mutag, predictions, run, stratified_folds, toy_graphs, write_folds, write_tu
 from numpy.testing import assert_array_equal
 
-from tenfold.core.folds import stratified_folds
 from tenfold.core.trials import Outcome, Traits
 from tenfold.protocols.base import NoScoreError
 from tenfold.protocols.errica import Errica

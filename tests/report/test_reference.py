@@ -42,7 +42,7 @@ def test_shipped_cells_join_a_users_on_the_same_folds_and_are_marked():
     (mine,) = run("vh", {"dataset": "mutag"}, name="mine")
     cells = json.loads(tenfold.table(format="json", reference=True))["cells"]
     assert {cell["column"] for cell in cells} == {"mutag"}
-    assert [cell["row"] for cell in cells if not cell["shipped"]] == ["mine"]
+    assert [cell["row"] for cell in cells if not cell["shipped"]] == ["mine [quick]"]
     assert "wl [paper, shipped]" in tenfold.table(reference=True, against="mine")
     assert "shipped" not in tenfold.table()
 

@@ -65,10 +65,6 @@ class Splitter:
         return part
 
 
-def stratified_folds(y: np.ndarray, count: int, seed: int) -> list[Fold]:
-    return Splitter(y.__getitem__).folds(len(y), count, seed)
-
-
 def stratified_holdout(ids: np.ndarray, y: np.ndarray, seed: int) -> Parts:
     """Split `ids`, whose classes are `y`, 90/10 with the smaller part rounded up."""
     order = np.random.RandomState(seed).permutation(len(ids))

@@ -8,11 +8,6 @@ from tenfold.models.poincare import dot, norm
 FARTHEST = 15.0  # from the origin, so that cosh stays finite
 
 
-def minkowski(x: Tensor, y: Tensor) -> Tensor:
-    """⟨x, y⟩_L = ⟨x̄, ȳ⟩ − x₀y₀"""
-    return dot(x[..., 1:], y[..., 1:]) - x[..., :1] * y[..., :1]
-
-
 def lift(space: Tensor) -> Tensor:
     """The point with these coordinates x̄."""
     return torch.cat([(1 + dot(space, space)).sqrt(), space], dim=-1)
