@@ -47,6 +47,7 @@ def test_a_training_equals_the_textbook_loop():
 def test_a_shared_training_gives_the_outcomes_of_separate_ones():
     planned = plan("gin", budget="quick", **{"model.network.dropout": 0.5, "model.patience": 3})
     trials, learner = trials_of(planned), planned.study.learner
+    trials[1].candidate["patience"] = None  # or the rounding of some processors has both stop together
     (job,) = learner.jobs(trials)
     shared = learner.fit(job.trials)
     assert len({len(outcome.curve["valid_loss"]) for outcome in shared}) == 2, "they must stop apart to prove anything"

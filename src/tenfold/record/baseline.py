@@ -118,15 +118,16 @@ def _with_paths(baseline: Baseline, convert: Callable[[str], str]) -> Baseline:
     def converted(cell: Expected) -> Expected:
         overrides = dict(cell.overrides)
         for key in (key for key in PATH_KEYS if overrides.get(key)):
-            # Named folds are plain words, and a model on the hub is OWNER/NAME. A file has a folder or a dot before it.
-            path = overrides[key]
-            is_name = {"dataset.folds": Path(path).name == path, "dataset.vectors": not _is_anchored(path)}
-            if not is_name.get(key):
-                overrides[key] = new if _is_anchored(new := convert(path)) else f"./{new}"
+            if not _is_name(key, path := overrides[key]):
+                new = convert(path)
+                overrides[key] = f"./{new}" if Path(new).name == new or _is_name(key, new) else new
         return replace(cell, overrides=overrides, config_dir=cell.config_dir and convert(cell.config_dir))
 
     return replace(baseline, cells=[converted(cell) for cell in baseline.cells])
 
 
-def _is_anchored(path: str) -> bool:
-    return Path(path).is_absolute() or path.startswith(("./", "../"))
+def _is_name(key: str, text: str) -> bool:
+    """Named folds are plain words, and a model on the hub is OWNER/NAME. A file has a folder or a dot before it."""
+    if key == "dataset.vectors":
+        return not (Path(text).is_absolute() or text.startswith(("./", "../")))
+    return key == "dataset.folds" and Path(text).name == text

@@ -21,6 +21,7 @@ from tenfold.runner.tasks import Done, Failure, Task
 log = logging.getLogger(__name__)
 LOOK_SECONDS, PATIENCE_SECONDS = 0.5, 15  # between two looks at the workers; before saying that there are none
 LOOPBACK = "127.0.0.1"
+IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"  # it is the command's to handle
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,8 @@ class DaskPool:
         from distributed import LocalCluster
 
         closed = {"host": LOOPBACK, "dashboard_address": None, "silence_logs": logging.CRITICAL}
-        return LocalCluster(n_workers=len(self.local_gpus), threads_per_worker=1, memory_limit=0, **closed)
+        each = {"threads_per_worker": 1, "memory_limit": 0, "preload": [IGNORE_CTRL_C]}
+        return LocalCluster(n_workers=len(self.local_gpus), **each, **closed)
 
     def _look(self) -> None:
         if (now := time.monotonic()) - self.looked < LOOK_SECONDS:
