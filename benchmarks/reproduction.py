@@ -31,7 +31,7 @@ def entry(row: Row | None, cell: Cell | None) -> str:
         return f"not run / {theirs}"
     allowed = TOLERANCES.get(cell.level) or float(row["std"] or "inf")
     text = f"{cell.summary}{'ˢ' * (cell.budget == 'standard')} / {theirs}"
-    return f"**{text}**" if row["mean"] and abs(cell.mean - float(row["mean"])) > allowed else text
+    return f"**{text}**" if row["mean"] and abs(round(cell.mean, 1) - float(row["mean"])) > allowed else text
 
 
 def table(name: str, ours: dict[tuple[str, ...], Cell]) -> str:

@@ -104,7 +104,7 @@ def published_for(cell: Cell) -> list[Published]:
         if mean is None or (tolerance := TOLERANCES.get(cell.level, std)) is None or cell.mean is None:
             reason = "one of the two has no score"
         elif not reason:
-            verdict = "consistent" if abs(cell.mean - mean) <= tolerance else "inconsistent"
+            verdict = "consistent" if abs(round(cell.mean, 1) - mean) <= tolerance else "inconsistent"
         survey = row["protocol"] == SURVEY_PROTOCOL
         found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
     return list(found.values())
