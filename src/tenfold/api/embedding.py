@@ -4,8 +4,7 @@ import logging
 from dataclasses import replace
 
 from tenfold.core.digest import digest
-from tenfold.core.files import cache_folder, staged
-from tenfold.core.graphs import open_graphs
+from tenfold.core.graphs import Graphs, cached_graphs
 from tenfold.core.source import fingerprint_modules
 from tenfold.data.dataset import Dataset
 
@@ -18,10 +17,10 @@ def embedded(dataset: Dataset) -> Dataset:
     from tenfold.models.struc2vec import struc2vec
 
     graphs = dataset.task.graphs
-    folder = cache_folder() / "embedded" / digest(graphs.fingerprint, fingerprint_modules([struc2vec.__module__]))
-    if not folder.exists():
+
+    def embed() -> Graphs:
         log.info("%s: computing struc2vec for %s nodes, once.", dataset.name, f"{len(graphs.x):,}")
-        with staged(folder) as draft:
-            draft.mkdir()
-            replace(graphs, x=struc2vec(graphs)).save(draft)
-    return replace(dataset, task=replace(dataset.task, graphs=open_graphs(folder)))
+        return replace(graphs, x=struc2vec(graphs))
+
+    key = digest(graphs.fingerprint, fingerprint_modules([struc2vec.__module__]))
+    return replace(dataset, task=replace(dataset.task, graphs=cached_graphs("embedded", key, embed)))

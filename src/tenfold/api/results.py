@@ -81,9 +81,9 @@ def compare(
 
     A row that is not among the results is taken from the shipped cells.
     """
-    own = _select(results, {})
-    lacking = {name.partition(" [")[0].lower() for name in (a, b) if not rows_like(tabulate(own), name)}
-    cells = _with_shipped(own, [cell for cell in shipped_cells() if cell.row.lower() in lacking])
+    arranged = tabulate(cells := _select(results, {}))
+    if lacking := {name.partition(" [")[0].lower() for name in (a, b) if not rows_like(arranged, name)}:
+        cells = _with_shipped(cells, [cell for cell in shipped_cells() if cell.row.lower() in lacking])
     return compare_two(tabulate(_select(cells, filters), without_twins=without_twins), a, b)
 
 

@@ -1,6 +1,6 @@
 """Many graphs in a few flat arrays."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -146,12 +146,12 @@ def open_graphs(folder: Path) -> Graphs:
     return from_arrays({path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}, folder)
 
 
-def shared(graphs: Graphs) -> Graphs:
-    """The same graphs, mapped from the cache."""
-    if not (folder := cache_folder() / "graphs" / graphs.fingerprint).exists():
+def cached_graphs(kind: str, key: str, make: Callable[[], Graphs]) -> Graphs:
+    """Mapped from the cache, where they are made once."""
+    if not (folder := cache_folder() / kind / key).exists():
         with staged(folder) as draft:
             draft.mkdir()
-            graphs.save(draft)
+            make().save(draft)
     return open_graphs(folder)
 
 

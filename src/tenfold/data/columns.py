@@ -1,7 +1,7 @@
 """Which columns of a table are its targets and its features, and their values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -23,13 +23,18 @@ def named(names: str | list[str] | None) -> list[str]:
     return [str(name) for name in (names if isinstance(names, list) else [] if names is None else [names])]
 
 
+def named_targets(table: Table, spec: DatasetSpec, free: Container[int]) -> list[int]:
+    places = [table.place(name) for name in named(spec.targets)]
+    for place in places:
+        if place not in free or places.count(place) > 1:
+            raise ConfigError(f"The column {table.header[place]!r} is named twice. Check dataset.targets.")
+    return places
+
+
 def target_places(table: Table, spec: DatasetSpec, taken: Iterable[int], *, required: bool = True) -> list[int]:
     """Those named; or else the one with a target's usual name; or, if one is `required`, the only other column."""
     others = other_places(table, taken)
-    if places := [table.place(name) for name in named(spec.targets)]:
-        for place in places:
-            if place not in others or places.count(place) > 1:
-                raise ConfigError(f"The column {table.header[place]!r} is named twice. Check dataset.targets.")
+    if places := named_targets(table, spec, others):
         return places
     usual = [place for place in others if TARGET_NAMES.fullmatch(plain(table.header[place]))]
     usual = [place for place in usual if plain(table.header[place]) != "y" or "x" not in map(plain, table.header)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tenfold.core.errors import ConfigError, require_choice
-from tenfold.core.graphs import Graphs, pack, shared
+from tenfold.core.graphs import Graphs, cached_graphs, pack
 from tenfold.core.metrics import METRICS, metric_for, proper_name
 from tenfold.core.targets import Scale, Targets
 from tenfold.core.task import Task
@@ -80,6 +80,6 @@ def _graphs(graph: OneGraph, edges: np.ndarray, order: np.ndarray, features: str
     elif features == "standardised":  # flags stay as they are, and so sparse
         x = np.where(((x == 0) | (x == 1)).all(axis=0), x, Scale.of(x).apply(x))
     packed = pack(size, np.argsort(order)[edges], x, np.zeros(len(order), int))
-    return shared(
-        replace(packed, x=np.arange(len(order))[:, None], categories=size) if features == "identity" else packed
-    )
+    if features == "identity":
+        packed = replace(packed, x=np.arange(len(order))[:, None], categories=size)
+    return cached_graphs("graphs", packed.fingerprint, lambda: packed)

@@ -16,6 +16,7 @@ from tenfold.core.errors import ConfigError, DataError
 from tenfold.core.targets import Targets
 from tenfold.core.wording import count, some
 from tenfold.data.archive import Archive
+from tenfold.data.columns import named_targets
 from tenfold.data.labels import BOUND, Column, infer_kind, read_targets, without_gaps
 from tenfold.data.molecules import numbered_groups, read_molecules, scaffold_groups
 from tenfold.data.raw import Reading, Unlabelled, numbered
@@ -72,13 +73,10 @@ class SmilesReader:
 
     def _target_places(self, table: Table, taken: set[int]) -> list[int]:
         """Those named; or else the one column that can be a target, or all of them if each is 0 or 1."""
-        if names := self.spec.targets:
-            places = [table.place(str(name)) for name in (names if isinstance(names, list) else [names])]
-            for place in places:
-                if place in taken or places.count(place) > 1:
-                    raise ConfigError(f"The column {table.header[place]!r} is named twice. Check dataset.targets.")
-            return places
-        columns = {place: table.values(place, self.spec) for place in range(len(table.header)) if place not in taken}
+        free = [place for place in range(len(table.header)) if place not in taken]
+        if self.spec.targets:
+            return named_targets(table, self.spec, free)
+        columns = {place: table.values(place, self.spec) for place in free}
         possible = {
             place: column
             for place, column in columns.items()

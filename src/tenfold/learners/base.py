@@ -113,6 +113,16 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     return list(groups.values())
 
 
+def outcome_of(trial: Trial, predict: Callable[[np.ndarray], np.ndarray], problem: Problem) -> Outcome:
+    """Of a fitted model, which `predict`s examples by their ids."""
+    valid, unseen = (
+        None if ids is None else predict(ids) for ids in (trial.valid.ids if trial.valid else None, trial.predict)
+    )
+    if not all(each is None or np.isfinite(each).all() for each in (valid, unseen)):
+        return Outcome(None, diverged=True)
+    return Outcome(problem.metric.score(trial.valid.y, valid) if trial.valid and valid is not None else None, unseen)
+
+
 def training_graph(problem: Problem, trial: Trial | None) -> Graphs:
     """The one graph, which for links has the training edges alone. Without a trial those are made up."""
     if problem.level != "links":

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -18,7 +17,7 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, training_graph
+from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, outcome_of, training_graph
 from tenfold.learners.heads import Heads
 from tenfold.learners.monitor import Monitor
 
@@ -91,20 +90,16 @@ class EmbeddingLearner:
         if not np.isfinite(z := self._vectors(trial.candidate["embedding"], trial)).all():
             return Outcome(None, diverged=True)
         if self.problem.level == "links":
-            return self._outcome(trial, lambda pairs: (z[pairs[:, 0]] * z[pairs[:, 1]]).sum(axis=1, keepdims=True))
+            return outcome_of(trial, lambda pairs: z[pairs].prod(axis=1).sum(axis=1, keepdims=True), self.problem)
         recipe, z = NodeRecipe(**trial.candidate), normalize(z)
         if recipe.head == "kmeans":
-            outcome = self._outcome(trial, clustered(z, trial, self.problem.outputs).__getitem__)
+            outcome = outcome_of(trial, clustered(z, trial, self.problem.outputs).__getitem__, self.problem)
         else:
             regression = self.problem.targets.kind == "regression"
             new = partial(Ridge, 1 / recipe.C) if regression else partial(LogisticRegression, C=recipe.C, max_iter=1000)
             heads = Heads.fit(new, z[trial.train.ids], trial.train.y, self.problem)
             outcome = heads.outcome(trial, z.__getitem__, self.problem)
         return outcome if trial.predict is None else replace(outcome, embedding=_pictured(z))
-
-    def _outcome(self, trial: Trial, predict: Any) -> Outcome:
-        score = self.problem.metric.score(trial.valid.y, predict(trial.valid.ids)) if trial.valid else None
-        return Outcome(score, None if trial.predict is None else predict(trial.predict))
 
 
 def clustered(z: np.ndarray, trial: Trial, classes: int) -> np.ndarray:

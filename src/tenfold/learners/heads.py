@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from tenfold.core.errors import DataError
 from tenfold.core.targets import Scale
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import grouped
+from tenfold.learners.base import grouped, outcome_of
 
 SUREST = 1e-6  # a probability of 0 has no logit
 
@@ -73,14 +73,8 @@ class Heads:
 
     def outcome(self, trial: Trial, inputs: Callable[[np.ndarray], Any], problem: Problem) -> Outcome:
         """`inputs` maps the ids of graphs to their rows."""
-        valid, unseen = (
-            None if ids is None else self.predict(inputs(ids), problem)
-            for ids in (trial.valid.ids if trial.valid else None, trial.predict)
-        )
-        if not all(each is None or np.isfinite(each).all() for each in (valid, unseen)):
-            return Outcome(None, diverged=True)
-        score = problem.metric.score(trial.valid.y, valid) if trial.valid and valid is not None else None
-        return Outcome(score, unseen, converged=self.converged)
+        outcome = outcome_of(trial, lambda ids: self.predict(inputs(ids), problem), problem)
+        return outcome if outcome.diverged else replace(outcome, converged=self.converged)
 
     def dump(self) -> np.ndarray:
         from skops import io as skops

@@ -15,7 +15,7 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, grouped
+from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, grouped, outcome_of
 from tenfold.learners.grams import cached
 from tenfold.learners.monitor import Monitor
 
@@ -56,15 +56,13 @@ class NeighbourLearner:
         sets = self.problem.graphs
         groups = grouped(trials, lambda trial: (digest(trial.candidate["distance"]), trial.train.fingerprint))
         memory = WORKER_BYTES + 24 * len(sets) ** 2 + 5 * sets.x.nbytes
-        return [Job(group, 1e-7 * len(sets.x) ** 2 / 10, memory=memory) for group in groups]
+        return [Job(group, 1e-8 * len(sets.x) ** 2, memory=memory) for group in groups]
 
     def fit(self, trials: Sequence[Trial], gpu: int | None = None, monitor: Monitor | None = None) -> list[Outcome]:
         outcomes = []
         for trial in trials:
             (monitor or Monitor()).begin()
-            votes, valid = partial(self._votes, trial), trial.valid
-            score = self.problem.metric.score(valid.y, votes(valid.ids)) if valid else None
-            outcomes.append(Outcome(score, None if trial.predict is None else votes(trial.predict)))
+            outcomes.append(outcome_of(trial, partial(self._votes, trial), self.problem))
         return outcomes
 
     def estimate(self, jobs: Sequence[Job], later_trials: int, workers: int) -> float:

@@ -12,8 +12,7 @@ import torch
 from tenfold.core.building import TARGET, build, check_arguments, locate, target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, one_line
-from tenfold.core.files import cache_folder, staged
-from tenfold.core.graphs import Graphs, open_graphs, pointers
+from tenfold.core.graphs import Graphs, cached_graphs, pointers
 from tenfold.core.pyg import STANDARD, extras_of
 from tenfold.core.source import fingerprint_modules, versions
 from tenfold.learners.base import build_checked
@@ -40,12 +39,8 @@ def prepared(graphs: Graphs, pre_transform: Any, categories: str, *, cache: bool
     if not cache:
         return _pre_transformed(plain, pre_transform)
     code = fingerprint_modules([__name__, *target_modules(pre_transform)])
-    folder = cache_folder() / "transformed" / digest(graphs.fingerprint, pre_transform, categories, code, versions())
-    if not folder.exists():
-        with staged(folder) as draft:
-            draft.mkdir()
-            _pre_transformed(plain, pre_transform).save(draft)
-    return open_graphs(folder)
+    key = digest(graphs.fingerprint, pre_transform, categories, code, versions())
+    return cached_graphs("transformed", key, lambda: _pre_transformed(plain, pre_transform))
 
 
 def transformed(batch: Batch, transform: Transform) -> Batch:
