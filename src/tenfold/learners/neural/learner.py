@@ -31,8 +31,8 @@ from tenfold.learners.neural.trainer import train
 from tenfold.learners.neural.training import Training
 from tenfold.learners.neural.transforms import prepared
 
-# Compiling an architecture takes about a minute and halves its time. It must save well over that minute.
-COMPILING_SECONDS, COMPILED_SHARE, COMPILE_ABOVE_SECONDS = 50, 0.45, 240
+# Compiling an architecture takes about a minute, and saves a third to three quarters of its time.
+COMPILING_SECONDS, COMPILED_SHARE, COMPILE_ABOVE_SECONDS = 50, 0.45, 120
 SAMPLES = 4  # jobs timed for an estimate
 STACK_SPEED_UP = 30  # only for ordering jobs and for the time remaining
 LARGEST_STACK = 320  # beyond this a stack gains little, and more is lost when it is interrupted

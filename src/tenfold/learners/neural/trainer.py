@@ -1,6 +1,7 @@
 """One training on its own."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 import torch
@@ -39,6 +40,17 @@ class Engine(Protocol):
     def load(self, dumped: Any) -> None: ...
 
 
+@contextmanager
+def _subnormals_as_zero() -> Iterator[None]:
+    """A sharp softmax and the moments of dead units fill with numbers below 1e-38, on which a CPU is very slow."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_subnormals_as_zero()
 def train(engine: Engine, training: Training, monitor: Monitor | None = None) -> list[Outcome]:
     def batches() -> Iterator[tuple[Batch, Tensor]]:
         return (training.tensors(part, engine.device) for part in training.validation)
