@@ -35,7 +35,7 @@ def main() -> None:
     if options.unstacked:
         study.learner.stacked.clear()
     with tempfile.TemporaryDirectory() as runs, closing(sweep.setup.pool([study])) as pool:
-        Scheduler([study], Record(runs), pool, sweep.setup.limits).run()
+        Scheduler([study], Record(runs), pool, sweep.setup.limits, sweep.setup.save_every).run()
 
     outcomes = [outcome for fold in study.folds for outcome in fold.tried + fold.finals]
     unit = 1 if sys.platform == "darwin" else 1024

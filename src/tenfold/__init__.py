@@ -1,7 +1,6 @@
 """Is this graph model better than those, on equal terms?
 
-The names in `__all__` are the public API, together with the models, `tenfold.models.layers` and
-`tenfold.models.batch`. They load on first use, so that the command starts quickly.
+`docs/api.md` says what is public. The names here load on first use, so that the command starts quickly.
 """
 
 from importlib import import_module

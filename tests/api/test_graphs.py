@@ -89,3 +89,14 @@ def test_targets_keep_their_names_and_odd_input_is_refused():
         with pytest.raises(tenfold.TenfoldError, match=told):
             tenfold.from_graphs(graphs, y, path=path)
     assert Path("precious.csv").read_text() == "kept"
+
+
+def test_a_file_of_graphs_that_cannot_be_written_or_is_newer_says_so(monkeypatch):
+    Path("file").touch()
+    with pytest.raises(tenfold.TenfoldError, match=r"Cannot write to .*mine\.npz .* Choose another place"):
+        tenfold.from_graphs(*toy_graphs(20), path="file/mine.npz")
+    with monkeypatch.context() as later:
+        later.setattr("tenfold.data.stored.FORMAT", 2)
+        graphs = tenfold.from_graphs(*toy_graphs(20), path="mine.npz")
+    with pytest.raises(tenfold.TenfoldError, match="format 2, newer than 1"):
+        tenfold.audit(graphs)

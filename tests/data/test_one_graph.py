@@ -89,7 +89,7 @@ def test_a_copy_without_features_gives_the_starred_rows(planetoid, monkeypatch):
     monkeypatch.setenv("TENFOLD_DATA", "data")
     shutil.copytree("site", "data/planetoid/CiteSeer-no-features", ignore=shutil.ignore_patterns("*[.tl]x"))
     (cell,) = run("gae", {"dataset": "citeseer", "dataset.verify": False, "protocol.splits": 2})
-    assert (cell.inputs, cell.notes) == ("structure only", ["the dataset has no node features"])
+    assert (cell.inputs, cell.notes) == ("structure only", ["the nodes had no features"])
     assert all(figure in tenfold.table(published=True) for figure in ("78.7", "84.1"))
 
 

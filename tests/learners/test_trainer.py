@@ -55,3 +55,15 @@ def test_a_shared_training_gives_the_outcomes_of_separate_ones():
         (alone,) = learner.fit([trial])
         assert (together.score, together.best_epoch, together.curve) == (alone.score, alone.best_epoch, alone.curve)
         assert_array_equal(together.predictions, alone.predictions)
+
+
+def test_subnormal_numbers_are_zero_in_training_and_nowhere_else(monkeypatch):
+    def is_flushed():
+        return (torch.tensor(1e-30) * 1e-10).item() == 0
+
+    can_flush, seen = torch.set_flush_denormal(False), []
+    monkeypatch.setattr("tenfold.models.gin.neighbour_sum", lambda h, _: seen.append(is_flushed()) or h)
+    planned = plan("gin", budget="quick", **{"budget.max_epochs": 1})
+    planned.study.learner.fit(trials_of(planned)[:1])
+    assert set(seen) == {can_flush}
+    assert not is_flushed()

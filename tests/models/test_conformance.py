@@ -70,7 +70,7 @@ def test_a_prediction_depends_only_on_its_graph_and_the_seed(case, monkeypatch, 
     unseen = SMALL[16:22] if case[0] in BY_GRAKEL else UNSEEN
     expected = predict(case, unseen)
     monkeypatch.setenv("TENFOLD_CACHE", str(tmp_path))  # so that all is computed again
-    monkeypatch.setattr("tenfold.learners.grams._matrices", {})
+    monkeypatch.setattr("tenfold.learners.matrices._matrices", {})
     assert np.ptp(expected, axis=0).max() > 1e-6, "constant output proves nothing"
     assert_array_equal(predict(case, unseen), expected)
 

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from helpers import float64
+from helpers import ball_distance, float64
 from torch.testing import assert_close
 
 from tenfold.models import hyperboloid, poincare
@@ -35,7 +35,7 @@ def test_log_undoes_exp_and_zero_moves_nothing(m, vectors):
 def test_mobius_addition_cancels_on_the_left_and_keeps_distances(vectors):
     x, y, z = poincare.exp0(vectors)
     assert_close(poincare.mobius_add(-x, poincare.mobius_add(x, y)), y)
-    assert_close(poincare.distance(poincare.mobius_add(x, y), poincare.mobius_add(x, z)), poincare.distance(y, z))
+    assert_close(ball_distance(poincare.mobius_add(x, y), poincare.mobius_add(x, z)), ball_distance(y, z))
 
 
 def test_the_hyperboloid_is_the_ball_in_other_coordinates(vectors):

@@ -111,7 +111,7 @@ def test_svm_theta_reads_all_its_features():
 
 def test_a_slow_kernels_matrix_is_computed_once_and_again_if_it_is_damaged(toy, monkeypatch, tmp_path):
     def folds(runs):
-        monkeypatch.setattr("tenfold.learners.grams._matrices", {})
+        monkeypatch.setattr("tenfold.learners.matrices._matrices", {})
         return run("pk", toy, runs_dir=runs)[0].folds
 
     computed, gram = [], Survey.gram

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import float64, mutag, packed
+from helpers import ball_distance, float64, mutag, packed
 from numpy.testing import assert_allclose
 
 from tenfold.learners.neural.batches import cut
@@ -61,7 +61,7 @@ def test_hyperbolic_layout():
     z = torch.cat(lay_out(list(torch.tensor([[[3.0, 4]], [[1, 0]], [[1, 2]]])), tau=1))
     assert_allclose(z, [[0.277270, 0.369694], [0.578800, 0.453906], [0.698937, 0.557053]], atol=1e-5)
     assert_allclose(poincare.log0(z[2]), [1.126369, 0.897717], atol=1e-5)
-    assert_allclose(poincare.distance(torch.cat([0 * z[:1], z[:2]]), z), 1, atol=1e-5)
+    assert_allclose(ball_distance(torch.cat([0 * z[:1], z[:2]]), z), 1, atol=1e-5)
 
 
 def test_mobius_addition():

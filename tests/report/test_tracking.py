@@ -11,7 +11,8 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 import pytest
-from helpers import free_port, run, script, scripted, wait_for
+from helpers import free_port, run
+from scripting import script, scripted, wait_for
 
 import tenfold
 

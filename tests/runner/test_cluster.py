@@ -7,20 +7,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import (
-    SCRIPTED_TRIALS,
-    fits,
-    free_port,
-    is_gone,
-    predictions,
-    run,
-    run_scripted,
-    script,
-    scripted,
-    trial_files,
-    wait_for,
-)
+from helpers import free_port, predictions, run, trial_files
 from numpy.testing import assert_array_equal
+from scripting import SCRIPTED_TRIALS, fits, is_gone, run_scripted, script, scripted, wait_for
 
 import tenfold
 from tenfold.record.store import Record

@@ -6,19 +6,9 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import (
-    SCRIPTED_TRIALS,
-    fits,
-    is_gone,
-    predictions,
-    run,
-    run_scripted,
-    script,
-    scripted,
-    trial_files,
-    wait_for,
-)
+from helpers import predictions, run, trial_files
 from numpy.testing import assert_array_equal
+from scripting import SCRIPTED_TRIALS, fits, is_gone, run_scripted, script, scripted, wait_for
 
 import tenfold
 

@@ -2,7 +2,8 @@ import math
 from pathlib import Path
 
 import pytest
-from helpers import SCRIPTED_TRIALS, fits, run, run_scripted, script, scripted, user_model
+from helpers import run, user_model
+from scripting import SCRIPTED_TRIALS, fits, run_scripted, script, scripted
 
 import tenfold
 from tenfold.core.processes import usable_bytes

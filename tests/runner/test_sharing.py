@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import SCRIPTED_TRIALS, fits, run, run_scripted, script, scripted, trial_files, wait_for
+from helpers import run, trial_files
+from scripting import SCRIPTED_TRIALS, fits, run_scripted, script, scripted, wait_for
 
 import tenfold
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from tenfold.api.catalog import Catalog, interpolate
 from tenfold.api.levels import choose_level, model_for, model_levels, usual_protocol
 from tenfold.core.errors import ConfigError
-from tenfold.core.nested import PATH_KEYS, Tree, flatten, merge, under
+from tenfold.core.keys import PATH_KEYS
+from tenfold.core.nested import Tree, flatten, merge, under
 from tenfold.core.schema import parse
 from tenfold.core.trials import Traits
 from tenfold.data.spec import DRAWN_FOLDS, DatasetSpec

@@ -38,11 +38,8 @@ def plan(dataset: Datasets = None, model: Names = None, **options: Unpack[Option
     plans, record = plan_cells(sweep, sweep.setup.hardware), Record(sweep.setup.runs_dir)
     for each in plans:
         each.study.advance(record, sweep.setup.limits)
-    workers = len(
-        local_gpus(
-            1 if sweep.setup.workers == 0 else sweep.setup.workers, max(each.study.learner.gpus for each in plans)
-        )
-    )
+    gpus = max(each.study.learner.gpus for each in plans)
+    workers = 1 if sweep.setup.workers == 0 else len(local_gpus(sweep.setup.workers, gpus))
     cells = [
         CellEstimate(
             cell.column, cell.row, cell.budget, cell.candidates, study.total, study.done, study.trainings_left, *cost

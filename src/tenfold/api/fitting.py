@@ -49,9 +49,8 @@ def fit(
     (plan,) = plan_cells(sweep, sweep.setup.hardware, _without_test_folds)
     record, cell, task, learner = Record(sweep.setup.runs_dir), plan.cell, plan.dataset.task, plan.study.learner
     exempt = sweep.catalog.get("model", cell.model)[1].get("exempt", {})
-    if reason := "struc2vec embeds all graphs together" * (plan.dataset.features == "struc2vec") or exempt.get(
-        "batch-mates"
-    ):
+    reason = "struc2vec embeds all graphs together" if plan.dataset.features == "struc2vec" else None
+    if reason := reason or exempt.get("batch-mates"):
         raise ConfigError(f"A saved {cell.model} could not score new graphs: {reason}. Fit another model, such as wl.")
     name = re.sub(r"[^\w.-]+", "_", f"{cell.dataset}.{cell.model}")
     path = Path(output).expanduser() if output else record.folder / "models" / f"{name}.{cell.id[:8]}.tenfold"

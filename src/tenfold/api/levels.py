@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from tenfold.core.errors import ConfigError, require_choice
-from tenfold.core.nested import Tree
+from tenfold.core.nested import Tree, as_list
 from tenfold.core.task import LEVELS
 from tenfold.data.spec import DatasetSpec
 
@@ -14,7 +14,7 @@ FOR_INSTANCE = {"graphs": "gin", "sets": "deepsets", "nodes": "gcn", "links": "g
 def model_levels(model: Tree, *, built_in: bool) -> list[str]:
     """A user's network of graphs may as well be one of sets."""
     levels = model.get("runs_on", ["graphs"] if built_in or model.get("learner") == "svm" else ["graphs", "sets"])
-    for level in (levels := levels if isinstance(levels, list) else [levels]):
+    for level in (levels := as_list(levels)):
         require_choice("model.runs_on", level, LEVELS)
     return list(dict.fromkeys(levels + ["nodes"] * ("on_nodes" in model)))
 

@@ -1,13 +1,14 @@
 """From requests to cells that are ready to run. Whatever can be refused is refused here, before anything trains."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, cast
 
+from tenfold.api.assessing import assessment_for, parse_protocol
 from tenfold.api.catalog import Catalog
 from tenfold.api.composing import changed, compose, settings
-from tenfold.api.embedding import embedded
+from tenfold.api.loading import load_for_run, warn_of_unread
 from tenfold.api.options import Sweep
 from tenfold.api.scoring import completed
 from tenfold.api.search import Budget, apply_cases, candidates, changes
@@ -18,23 +19,14 @@ from tenfold.core.folds import fingerprint_folds
 from tenfold.core.nested import Tree, under
 from tenfold.core.schema import parse
 from tenfold.core.source import forget_edited, versions
-from tenfold.core.wording import listed
 from tenfold.data.dataset import Dataset, load_dataset
-from tenfold.data.one_graph import load_one_graph
 from tenfold.data.spec import DatasetSpec
-from tenfold.data.splits import require_scorable
 from tenfold.learners.base import LEARNERS, ONE_GRAPH_LEARNERS, Hardware, LearnerType
-from tenfold.protocols.base import Assessment
-from tenfold.protocols.errica import Errica
-from tenfold.protocols.link import Link
-from tenfold.protocols.node import Node
-from tenfold.protocols.ogb import OGB
 from tenfold.record.cell import Cell
 from tenfold.record.labels import Labels
 from tenfold.runner.study import Study
 
 log = logging.getLogger(__name__)
-PROTOCOLS: dict[str, Any] = {"errica": Errica, "ogb": OGB, "node": Node, "link": Link}
 
 
 @dataclass(frozen=True)
@@ -62,11 +54,10 @@ def plan_cells(sweep: Sweep, hardware: Hardware, load: Callable[[DatasetSpec], D
     datasets: dict[str, tuple[Dataset, Labels]] = {}
     plans: dict[str, Plan] = {}
     for request, config in configs:
-        splits = getattr(_protocol(config["protocol"]), "splits", 0)
+        splits = getattr(parse_protocol(config["protocol"]), "splits", 0)
         if (key := digest(config["dataset"], config["level"], splits)) not in datasets:
             spec = parse(DatasetSpec, config["dataset"], "dataset.")
-            dataset = load_one_graph(spec, config["level"], splits) if spec.is_one_graph else embedded(load(spec))
-            _introduce(dataset)
+            dataset = load_for_run(spec, config["level"], splits, load)
             task = dataset.task
             truth = task.y if task.pairs is None else task.pairs[task.y[:, 0] == 1]
             datasets[key] = dataset, Labels(task.targets, dataset.ids, truth)
@@ -74,53 +65,10 @@ def plan_cells(sweep: Sweep, hardware: Hardware, load: Callable[[DatasetSpec], D
         if plans.setdefault(plan.cell.slot, plan).cell.id != plan.cell.id:
             raise ConfigError(f"name={plan.cell.name} would label several variants alike. Drop it, or run them apart.")
     for dataset, _ in datasets.values():
-        _warn_of_unread(dataset, [plan for plan in plans.values() if plan.dataset is dataset])
+        warn_of_unread(
+            dataset, {each.cell.row: each.study.learner for each in plans.values() if each.dataset is dataset}
+        )
     return list(plans.values())
-
-
-def _introduce(dataset: Dataset) -> None:
-    task = dataset.task
-    if not dataset.spec.expect:
-        size = f"{len(task.y) if task.pairs is None else int(task.y.sum()):,} {task.level}"
-        log.info(
-            "%s: %s; %s, scored by %s; %s.", dataset.name, size, task.targets, task.metric.title, dataset.fold_origin
-        )
-    for remark in dataset.remarks():
-        log.warning("%s: %s.", dataset.name, remark)
-    require_scorable(dataset.name, task, dataset.folds)
-
-
-def _warn_of_unread(dataset: Dataset, plans: Sequence[Plan]) -> None:
-    """A benchmark's features are part of the benchmark, and the table's caption states them."""
-    for part in [] if dataset.spec.expect else dataset.carries:
-        learners = {plan.cell.row: plan.study.learner for plan in plans}
-        if part == "node attributes":
-            blind = [row for row, each in learners.items() if each.reads != "x" or "attributes" not in dataset.features]
-        else:
-            blind = [row for row, each in learners.items() if not each.reads_edge_attr]
-        if blind:
-            what = f"{part} (such as weights)" if part == "edge attributes" else part
-            log.warning(
-                "%s has %s, which %s %s.", dataset.name, what, listed(blind), "ignore" + "s" * (len(blind) == 1)
-            )
-
-
-def _protocol(config: Tree) -> Any:
-    keys = {key: value for key, value in config.items() if key != "about"}
-    require_choice("protocol.kind", kind := keys.pop("kind", "errica"), PROTOCOLS)
-    return parse(PROTOCOLS[kind], keys, "protocol.")
-
-
-def _assessment(request: Tree, config: Tree, dataset: Dataset) -> Assessment:
-    protocol = _protocol(config["protocol"])
-    if "protocol.kind" in request:
-        raise ConfigError("protocol.kind can only be set in a YAML file. Use protocol=….")
-    if isinstance(protocol, OGB) != (dataset.spec.split == "ogb"):
-        mend = (
-            "Use protocol=ogb, or add dataset.folds=scaffold" if dataset.spec.split == "ogb" else "Use protocol=errica"
-        )
-        raise ConfigError(f"The {request['protocol']} protocol cannot run on {dataset.fold_origin}. {mend}.")
-    return protocol.on(len(dataset.folds)) if isinstance(protocol, Node) else cast(Assessment, protocol)
 
 
 def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, labels: Labels, hardware: Hardware) -> Plan:
@@ -135,7 +83,7 @@ def _plan(catalog: Catalog, request: Tree, config: Tree, dataset: Dataset, label
     learners = ONE_GRAPH_LEARNERS if spec.is_one_graph else LEARNERS
     require_choice("model.learner", model["learner"], learners)
     learner_type = cast(LearnerType, locate(learners[model["learner"]]))
-    traits, protocol = learner_type.traits, _assessment(request, config, dataset)
+    traits, protocol = learner_type.traits, assessment_for(request, config, dataset)
 
     budget = parse(Budget, config["budget"], "budget.")
     found = candidates(model, under("model", request), request["budget"], budget, stops_early=traits.stops_early)

@@ -2,8 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,12 +16,10 @@ from tenfold.core.errors import DataError
 from tenfold.core.metrics import METRICS
 from tenfold.core.task import Problem
 from tenfold.core.wording import count, some
-from tenfold.data.archive import Archive
-from tenfold.data.objects import divided_as
+from tenfold.data.dividing import divided_as
 from tenfold.data.raw import Unlabelled
 from tenfold.data.smiles import from_smiles
-from tenfold.data.sources import open_reader
-from tenfold.data.spec import DatasetSpec
+from tenfold.data.unlabelled import read_unlabelled
 from tenfold.learners.base import LEARNERS, LearnerType
 from tenfold.learners.calibration import calibrated
 
@@ -76,16 +72,5 @@ def _read(graphs: Any, saved: Saved, smiles: str | None) -> Unlabelled:
         if any(isinstance(each, str) for each in listed):
             return from_smiles([each if isinstance(each, str) else "" for each in listed])
         graphs = from_graphs(listed)
-    if not (path := graphs.path if isinstance(graphs, GraphSet) else Path(graphs).expanduser()).exists():
-        raise DataError(f"There is no {path}. Give a table of SMILES, or a dataset's zip or folder.")
-    members = [name.lower().removesuffix(".gz") for name in Archive(path).sizes]
-    signs = {"graphs": "about.npy", "ogb": "num-node-list.csv", "tu": "_a.txt"}
-    usual = "smiles" if saved.encoding.features == "atoms" else "tu"
-    spec = DatasetSpec(next((kind for kind, sign in signs.items() if any(m.endswith(sign) for m in members)), usual))
-    if spec.reader != "smiles":
-        return open_reader(path, spec).read_unlabelled()
-    spec = replace(spec, **saved.columns)
-    with suppress(DataError):  # a new file need not name its column as the old one did
-        if spec.smiles and not smiles:
-            return open_reader(path, spec).read_unlabelled()
-    return open_reader(path, replace(spec, smiles=smiles)).read_unlabelled()
+    path = graphs.path if isinstance(graphs, GraphSet) else Path(graphs).expanduser()
+    return read_unlabelled(path, "smiles" if saved.encoding.features == "atoms" else "tu", saved.columns, smiles)

@@ -134,10 +134,7 @@ def _with_shipped(own: list[Cell], shipped: list[Cell]) -> list[Cell]:
 
 
 def _select(results: Results, filters: Filters) -> list[Cell]:
-    results = [results] if isinstance(results, Cell) else results
-    cells = current(
-        _recorded(results) if isinstance(results, str | Path) else list(results), isinstance(results, str | Path)
-    )
+    cells = current(_recorded(results), sort=True) if isinstance(results, str | Path) else _own(results)
     names_of = {"dataset": ("dataset", "column"), "model": ("model", "row"), "budget": ("budget",)}
     kept = cells
     for key, wanted in filters.items():

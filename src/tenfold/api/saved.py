@@ -11,14 +11,13 @@ import numpy as np
 
 from tenfold.api.catalog import Catalog
 from tenfold.core.building import locate, target_modules, targets_in
-from tenfold.core.errors import ConfigError, DataError, one_line
-from tenfold.core.files import staged
+from tenfold.core.errors import ConfigError, DataError, one_line, require_readable
+from tenfold.core.files import staged, writing
 from tenfold.core.nested import Tree
 from tenfold.core.source import fingerprint_modules
 from tenfold.core.targets import Targets, parse_targets
 from tenfold.data.archive import Archive
-from tenfold.data.features import Encoding
-from tenfold.data.packed import parse_encoding
+from tenfold.data.features import Encoding, parse_encoding
 from tenfold.learners.base import LEARNERS, Arrays
 
 log = logging.getLogger(__name__)
@@ -50,11 +49,8 @@ def code_of(candidate: Tree) -> str:
 
 def write_model(path: Path, saved: Saved, arrays: Arrays) -> None:
     content: dict[str, Any] = {"about": json.dumps({"format": FORMAT, **asdict(saved)}), **arrays}
-    try:
-        with staged(path) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **content)
-    except OSError as error:
-        raise DataError(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
+    with writing(path), staged(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **content)
 
 
 def read_model(path: Path, catalog: Catalog) -> tuple[Saved, Arrays]:
@@ -66,8 +62,7 @@ def read_model(path: Path, catalog: Catalog) -> tuple[Saved, Arrays]:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
         about = json.loads(str(arrays.pop("about")))
-        if (version := about.pop("format")) > FORMAT:
-            raise DataError(f"{path} is in format {version}, newer than {FORMAT}. Upgrade tenfold.")
+        require_readable(path, about.pop("format"), FORMAT)
         saved = Saved(
             **about | {"targets": parse_targets(about["targets"]), "encoding": parse_encoding(about["encoding"])}
         )

@@ -8,7 +8,7 @@ from typing import Any
 from tenfold.core.building import TARGET, takes
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, require_integer
-from tenfold.core.nested import Tree, flatten, merge, nest, under
+from tenfold.core.nested import Tree, as_list, flatten, merge, nest, under
 
 NOT_PARAMETERS = ("about", "source", "learner", "grid", "budgets", "cases", "exempt", "runs_on", "on_nodes")
 TOGETHER = "together"  # a factor whose options each set several parameters
@@ -37,7 +37,7 @@ def apply_cases(model: Tree, facts: Mapping[str, str]) -> Tree:
             raise ConfigError("Each of model.cases needs a condition, such as `when: {dataset: [dd, nci1]}`.")
         for fact in case["when"]:
             require_choice("condition of model.cases", fact, facts)
-        if all(facts[fact].lower() in [str(v).lower() for v in _listed(ok)] for fact, ok in case["when"].items()):
+        if all(facts[fact].lower() in [str(v).lower() for v in as_list(ok)] for fact, ok in case["when"].items()):
             kept = {key: value for key, value in model.items() if not (key in ("grid", "budgets") and key in case)}
             model = merge(kept, {key: value for key, value in case.items() if key != "when"})
     return model
@@ -101,13 +101,9 @@ def _factors(grid: Any) -> dict[str, list[Tree]]:
         if values == []:
             raise ConfigError(f"model.grid.{key} is empty. List at least one value.")
         if key.rpartition(".")[2] != TOGETHER:
-            factors[key] = [flatten({key: value}) for value in _listed(values)]
-        elif all(isinstance(value, Mapping) for value in _listed(values)):
+            factors[key] = [flatten({key: value}) for value in as_list(values)]
+        elif all(isinstance(value, Mapping) for value in as_list(values)):
             factors[key] = [flatten(value, key.removesuffix(TOGETHER)) for value in values]
         else:
             raise ConfigError(f"model.grid.{key} must list mappings, as in `[{{width: 32, depth: 2}}]`.")
     return factors
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tenfold.core.errors import ConfigError, require_choice, require_integer, unknown
+from tenfold.core.keys import CHOICES
 from tenfold.core.nested import Tree, flatten, nest, spell, under
 from tenfold.core.schema import parse
 from tenfold.core.source import user_sources
@@ -30,9 +31,6 @@ class Setup:
     def __post_init__(self) -> None:
         if self.workers is not None:
             require_integer("workers", self.workers, least=0)
-        require_choice("device", self.device, ["auto", "cpu", "cuda"])
-        require_choice("compile", self.compile, ["auto", "true", "false"])
-        require_choice("tracking", self.tracking, ["mlflow", "none"])
         if self.workers == 0 and (self.cluster or self.limits != Limits()):
             raise ConfigError("workers=0 works in the calling process, so without Dask or limits. Use workers=1.")
 
@@ -58,12 +56,13 @@ def take_setup(requests: Sequence[Tree], defaults: Tree) -> Setup:
             raise unknown("key", key, usual)
         if any(other.get(key) != values[key] for other in others):
             raise ConfigError(f"{key} applies to the whole command and cannot be swept. Give it one value.")
-    require_choice("executor", values["executor"], ["local", "dask"])
+    values["compile"] = spell(values["compile"])
+    for key, choices in CHOICES.items():
+        require_choice(key, values[key], choices)
     if (of_cluster := under("executor", values)) and values["executor"] != "dask":
         raise ConfigError(f"executor.{next(iter(of_cluster))} is read only by Dask. Add executor=dask.")
     return Setup(
-        **{key: values[key] for key in ("runs_dir", "workers", "device", "tracking")},
-        compile=spell(values["compile"]),
+        **{key: values[key] for key in ("runs_dir", "workers", "device", "compile", "tracking")},
         limits=Limits(*(parse_amount(f"limits.{each}", values[f"limits.{each}"], each) for each in ("time", "memory"))),
         save_every=parse_amount("save_every", values["save_every"], "time"),
         cluster=parse(ClusterSpec, nest(of_cluster), "executor.") if values["executor"] == "dask" else None,

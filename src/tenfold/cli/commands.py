@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import tenfold
-from tenfold.core.errors import DataError
+from tenfold.core.files import writing
 from tenfold.core.wording import count, duration
 
 if TYPE_CHECKING:
@@ -151,8 +151,6 @@ def _put(text: str, output: str | None) -> int:
 
 def _write(name: str, text: str) -> None:
     """In place, because CI systems hand over files that they already hold open."""
-    try:
+    with writing(name):
         (path := Path(name).expanduser()).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text + "\n", encoding="utf-8")
-    except OSError as error:
-        raise DataError(f"Cannot write {name} ({error.strerror}). Choose another place.") from error

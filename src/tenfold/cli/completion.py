@@ -9,16 +9,11 @@ from argcomplete.finders import CompletionFinder
 
 from tenfold.api.catalog import GROUPS, Catalog
 from tenfold.core.errors import TenfoldError
+from tenfold.core.keys import CHOICES, PATH_KEYS
 from tenfold.core.metrics import METRICS
-from tenfold.core.nested import PATH_KEYS, flatten
+from tenfold.core.nested import flatten
 
-CHOICES = {
-    "metric": list(METRICS),
-    "device": ["auto", "cpu", "cuda"],
-    "compile": ["auto", "true", "false"],
-    "executor": ["local", "dask"],
-    "tracking": ["mlflow", "none"],
-}
+VALUES = CHOICES | {"metric": list(METRICS)}
 
 
 def complete(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +37,6 @@ def _offers(prefix: str, action: argparse.Action, parsed_args: argparse.Namespac
 
 def _values(catalog: Catalog, key: str, typed: str) -> list[str]:
     """Of a list, its last entry is completed."""
-    if not (names := list(catalog.files(key)) if key in GROUPS else CHOICES.get(key)):
+    if not (names := list(catalog.files(key)) if key in GROUPS else VALUES.get(key)):
         return list(FilesCompleter()(typed))
     return ["".join(typed.rpartition(",")[:2]) + name for name in names]

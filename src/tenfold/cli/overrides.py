@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tenfold.core.errors import ConfigError, one_line
-from tenfold.core.nested import TEXT_KEYS
+from tenfold.core.keys import COLUMN_LIST_KEYS, TEXT_KEYS
 
 
 def expand_overrides(arguments: Sequence[str], *, multirun: bool) -> list[dict[str, Any]]:
@@ -20,11 +20,7 @@ def expand_overrides(arguments: Sequence[str], *, multirun: bool) -> list[dict[s
         key = key.lstrip("+")
         if not value:
             raise ConfigError(f"{key}= has no value. Give it one, or leave it out.")
-        if (
-            key in ("dataset.targets", "dataset.ends", "dataset.columns")
-            and value.startswith("[")
-            and value.endswith("]")
-        ):
+        if key in COLUMN_LIST_KEYS and value.startswith("[") and value.endswith("]"):
             choices[key] = _lists(value)
         else:
             choices[key] = _texts(value, multirun) if key in TEXT_KEYS else _values(argument)

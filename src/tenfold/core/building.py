@@ -65,3 +65,14 @@ def _argument(value: Any) -> Any:
     if isinstance(value, Mapping) and TARGET in value:
         return build(value)
     return list(map(_argument, value)) if isinstance(value, list) else value
+
+
+def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:
+    """Build a config's object while planning, so that bad arguments stop the run before it starts."""
+    check_arguments(key, spec)
+    try:
+        return build(spec, *args, **offered)
+    except ConfigError as error:
+        raise ConfigError(f"{key}: {error}") from error
+    except Exception as error:  # the user's constructor may raise anything
+        raise ConfigError(f"Cannot build {key} from {spec} ({one_line(error)}). Check its values.") from error

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tenfold.core.digest import scramble, segment_sums
+from tenfold.core.digest import scramble
 from tenfold.core.graphs import Graphs
+from tenfold.core.segments import segment_sums
 
 
 def refinements(graphs: Graphs, labels: np.ndarray | None = None) -> Iterator[np.ndarray]:

@@ -34,10 +34,3 @@ def scramble(values: np.ndarray) -> np.ndarray:
 def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A 64-bit name for each ordered pair of integers."""
     return scramble(scramble(first) + second.astype(np.uint64))
-
-
-def segment_sums(values: np.ndarray, ptr: np.ndarray) -> np.ndarray:
-    """The sum of each `values[ptr[i]:ptr[i + 1]]` modulo 2⁶⁴; 0 for an empty segment."""
-    running = np.zeros(len(values) + 1, np.uint64)
-    np.cumsum(values, out=running[1:])
-    return np.diff(running[ptr])

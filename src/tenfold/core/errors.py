@@ -16,6 +16,10 @@ class DataError(TenfoldError):
     """A dataset, fold file or record that is missing, damaged or does not fit."""
 
 
+class NewerFormatError(DataError):
+    """A file that is not damaged, but that a later tenfold wrote."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str], prefix: str = "") -> ConfigError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     by_lower = {option.lower(): prefix + option for option in known}
@@ -44,6 +48,16 @@ def require_number(key: str, value: object, *, zero: bool = False, most: float =
     if not (is_number and (0 < value <= most or (zero and value == 0))):  # type: ignore[operator]
         bounds = ("of at least 0" if zero else "above 0") + (f" and at most {most}" if most < float("inf") else "")
         raise ConfigError(f"{key} must be a number {bounds}, not {value!r}.")
+
+
+def require_heads(heads: int, width: int) -> None:
+    if heads < 1 or width % heads:
+        raise ConfigError(f"{heads} heads cannot share a width of {width}. Make the width a multiple of the heads.")
+
+
+def require_readable(path: object, version: int, newest: int) -> None:
+    if version > newest:
+        raise NewerFormatError(f"{path} is in format {version}, newer than {newest}. Upgrade tenfold.")
 
 
 def one_line(error: BaseException) -> str:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from tenfold.core.errors import DataError
+
 
 def cache_folder() -> Path:
     chosen = os.environ.get("TENFOLD_CACHE")
@@ -32,6 +34,22 @@ def staged(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: object, mend: str = "Choose another place") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DataError(f"Cannot write to {path} ({error.strerror}). {mend}.") from error
+
+
+@contextmanager
+def cached_folder(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder to fill, which then becomes that `folder` of the cache."""
+    with writing(cache_folder(), "Set TENFOLD_CACHE to another folder"), staged(folder) as draft:
+        draft.mkdir()
+        yield draft
 
 
 def write_text(path: Path, text: str) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from tenfold.core.digest import digest
-from tenfold.core.files import cache_folder, staged
+from tenfold.core.files import cache_folder, cached_folder
+from tenfold.core.segments import gather_segments, pointers
 
 ARRAYS = ("node_ptr", "edge_ptr", "edges", "x", "node_labels", "edge_attr", "categories", "edge_categories", "text")
 
@@ -86,7 +87,7 @@ class Graphs:
 
     def neighbour_ptr(self) -> np.ndarray:
         """[nodes + 1]: the edges that leave node v are `ptr[v]:ptr[v + 1]`."""
-        sources = self.edges[0] + np.repeat(self.node_ptr[:-1], self.edge_counts)
+        sources = self.edges[0] + np.repeat(self.node_ptr[:-1], self.edge_counts)  # half the memory of `edge_index`
         return pointers(np.bincount(sources, minlength=self.node_ptr[-1]))
 
     def take(self, ids: Sequence[int] | np.ndarray) -> "Graphs":
@@ -149,30 +150,15 @@ def open_graphs(folder: Path) -> Graphs:
 def cached_graphs(kind: str, key: str, make: Callable[[], Graphs]) -> Graphs:
     """Mapped from the cache, where they are made once."""
     if not (folder := cache_folder() / kind / key).exists():
-        with staged(folder) as draft:
-            draft.mkdir()
-            make().save(draft)
+        graphs = make()
+        with cached_folder(folder) as draft:
+            graphs.save(draft)
     return open_graphs(folder)
 
 
 @lru_cache(maxsize=8)
 def _open_once(folder: Path) -> Graphs:
     return open_graphs(folder)
-
-
-def as_lists(graphs: Graphs) -> list[list[Any]]:
-    """GraKeL's input: [adjacency matrix, node labels, edge labels]. With edge sets it would lose isolated nodes."""
-    kinds = np.zeros(len(graphs.edge_attr), int)
-    if graphs.d_edge:
-        kinds = np.unique(graphs.edge_attr, axis=0, return_inverse=True)[1].ravel()
-    found = []
-    for index, size in enumerate(graphs.sizes):
-        nodes, edges = (slice(*ptr[index : index + 2]) for ptr in (graphs.node_ptr, graphs.edge_ptr))
-        adjacency = np.zeros((size, size))
-        adjacency[tuple(graphs.edges[:, edges])] = 1
-        of_edges = dict(zip(map(tuple, graphs.edges[:, edges].T.tolist()), kinds[edges].tolist(), strict=True))
-        found.append([adjacency, dict(enumerate(graphs.node_labels[nodes].tolist())), of_edges])
-    return found
 
 
 def to_lines(texts: Iterable[str]) -> np.ndarray:
@@ -190,16 +176,6 @@ def one_hot(indices: np.ndarray, categories: np.ndarray) -> np.ndarray:
     expanded = np.zeros((len(indices), categories.sum()), np.float32)
     np.put_along_axis(expanded, indices + (categories.cumsum() - categories), 1, axis=1)
     return expanded
-
-
-def pointers(counts: Iterable[int] | np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(np.asarray(counts, np.int64))])
-
-
-def gather_segments(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Lay the ranges `starts[i] + (0…counts[i])` end to end: their new pointers, and their elements."""
-    ptr = pointers(counts)
-    return ptr, np.arange(ptr[-1]) + np.repeat(starts - ptr[:-1], counts)
 
 
 def pack(

@@ -4,16 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 Tree = dict[str, Any]
-# Overrides that are taken as typed. Hydra cannot parse a `~`, an accent or a bracket, and reads 2024 as a number.
-TEXT_KEYS = (
-    "runs_dir",
-    "name",
-    "executor.address",
-    "executor.scheduler_file",
-    *(f"dataset.{key}" for key in ("path", "folds", "name", "url", "positive", "date_format", "nodes", "vectors")),
-    *(f"dataset.{column}" for column in ("targets", "smiles", "id", "group", "date", "text", "ends", "columns")),
-)
-PATH_KEYS = ("dataset.path", "dataset.nodes", "dataset.folds", "dataset.vectors")  # the last two may also be names
 
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Tree:
@@ -43,13 +33,17 @@ def nest(flat: Mapping[str, Any]) -> Tree:
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Tree:
     """A copy of `base` with `changes`, which may be nested or dotted, laid over it."""
-    flat, changed = flatten(base), flatten(changes)
-    return nest(flat | changed)
+    return nest(flatten(base) | flatten(changes))
 
 
 def under(prefix: str, flat: Mapping[str, Any]) -> Tree:
     """The entries below `prefix`, without it."""
     return {key.removeprefix(f"{prefix}."): value for key, value in flat.items() if key.startswith(f"{prefix}.")}
+
+
+def as_list(value: Any) -> list[Any]:
+    """Where a config takes a list, it also takes one value alone."""
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def spell(value: object) -> str:

@@ -7,6 +7,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def likewise(others: int, noun: str = "other") -> str:
+    """', like 3 others,' if there are any."""
+    return f", like {count(others, noun)}," if others else ""
+
+
 def listed(words: Iterable[str]) -> str:
     """'a, b and c', without repeats."""
     *first, last = list(dict.fromkeys(words)) or [""]

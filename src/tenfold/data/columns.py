@@ -6,9 +6,10 @@ from collections.abc import Container, Iterable
 import numpy as np
 
 from tenfold.core.errors import ConfigError
-from tenfold.data.labels import Column
+from tenfold.core.nested import as_list
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.table import Table, plain
+from tenfold.data.values import Column
 
 TARGET_NAMES = re.compile(r"labels?|class|category|target|y")
 ID = re.compile(r"(.*[ _])?(id|index|idx)")
@@ -20,7 +21,7 @@ class NoTargetError(ConfigError):
 
 
 def named(names: str | list[str] | None) -> list[str]:
-    return [str(name) for name in (names if isinstance(names, list) else [] if names is None else [names])]
+    return [] if names is None else [*map(str, as_list(names))]
 
 
 def named_targets(table: Table, spec: DatasetSpec, free: Container[int]) -> list[int]:

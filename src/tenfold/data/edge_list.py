@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tenfold.core.errors import ConfigError, DataError
-from tenfold.core.wording import count
+from tenfold.core.wording import likewise
 from tenfold.data.archive import Archive
 from tenfold.data.columns import named, other_places
 from tenfold.data.download import existing
@@ -52,9 +52,8 @@ def read_edge_list(spec: DatasetSpec, *, needs_targets: bool) -> OneGraph:
     if strangers := [
         (row, end) for row, pair in enumerate(zip(*ends, strict=True)) for end in pair if end not in index
     ]:
-        (row, end), more = strangers[0], len({end for _, end in strangers}) - 1
-        likewise = f", like {count(more, 'other')}," * (more > 0)
-        raise DataError(f"{table.line(row)}: the node {end!r}{likewise} is not in {spec.nodes}. Add it, or mend it.")
+        (row, end), more = strangers[0], likewise(len({end for _, end in strangers}) - 1)
+        raise DataError(f"{table.line(row)}: the node {end!r}{more} is not in {spec.nodes}. Add it, or mend it.")
     pairs = np.array([[index[end] for end in column] for column in ends], np.int64).T
     return replace(graph, pairs=pairs, warnings=warnings + graph.warnings)
 

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from tenfold.core.colours import refinements
-from tenfold.core.digest import digest, scramble, segment_sums
+from tenfold.core.digest import digest, scramble
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.core.graphs import Graphs, one_hot, pack, to_lines
+from tenfold.core.segments import segment_sums
 from tenfold.data.raw import RawGraphs
 
 # What networks read of each node, as a table's caption puts it.
@@ -20,7 +22,7 @@ FEATURES = {
     "atoms": "OGB's atom features",
     "degree": "node degrees",
     "constant": "structure only",
-    "struc2vec": "struc2vec embeddings",  # which `api.embedding` fills in
+    "struc2vec": "struc2vec embeddings",  # which `api.loading` fills in
 }
 # The same, where the dataset is one graph.
 NODE_FEATURES = {
@@ -164,3 +166,8 @@ def _values(labels: np.ndarray) -> list[int]:
     """Each value in the labels' range, as published; only those that occur if most do not."""
     values: list[int] = np.unique(labels).tolist() or [0]
     return list(range(values[0], values[-1] + 1)) if values[-1] - values[0] < 2 * len(values) else values
+
+
+def parse_encoding(plain: dict[str, Any]) -> Encoding:
+    blocks: dict[str, Any] = {part: Block(**plain[part]) for part in ("nodes", "edges")}
+    return Encoding(**plain | blocks)

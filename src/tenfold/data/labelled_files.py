@@ -7,10 +7,10 @@ from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.wording import count, some
 from tenfold.data.archive import Archive
-from tenfold.data.labels import Column
 from tenfold.data.raw import Unlabelled
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.table import name_of, table_in
+from tenfold.data.values import Column
 
 CLUTTER = re.compile(r"(?i)(.*/)?(\..*|(readme|licen[cs]e)(\.\w+)?|thumbs\.db|desktop\.ini)")
 SPLIT = re.compile(r"(?i)(.*[-_ ])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev)([-_ ]?(set|data))?")

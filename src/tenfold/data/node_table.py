@@ -11,10 +11,11 @@ from tenfold.core.errors import DataError
 from tenfold.data.archive import Archive
 from tenfold.data.columns import feature_places, full_numbers, say_features, target_places
 from tenfold.data.download import existing
-from tenfold.data.labels import Column, read_graph_targets
+from tenfold.data.labels import read_graph_targets
 from tenfold.data.raw import OneGraph
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.table import Table, naming, read_rows, table_in, with_header
+from tenfold.data.values import Column
 
 NODE = re.compile(r"(node|vertex)([ _]?(id|name))?"), re.compile("id")
 MOST_CATEGORIES = 1000

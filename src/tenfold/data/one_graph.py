@@ -9,13 +9,12 @@ from tenfold.core.graphs import Graphs, cached_graphs, pack
 from tenfold.core.metrics import METRICS, metric_for, proper_name
 from tenfold.core.targets import Scale, Targets
 from tenfold.core.task import Task
-from tenfold.core.wording import count
 from tenfold.data.dataset import Dataset, usual_metric
 from tenfold.data.edge_list import read_edge_list
 from tenfold.data.features import NODE_FEATURES, Block, Encoding
 from tenfold.data.links import distinct_edges, split_links
 from tenfold.data.planetoid import read_planetoid
-from tenfold.data.raw import OneGraph
+from tenfold.data.raw import OneGraph, self_loop_warnings
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.splits import choose_folds, fold_warnings
 
@@ -47,7 +46,6 @@ def load_one_graph(spec: DatasetSpec, level: str, splits: int = 10) -> Dataset:
         folds, origin = choose_folds(spec, task, split, features)
         names = [graph.nodes[node] for node in graph.labelled]
 
-    loops = int((graph.pairs[:, 0] == graph.pairs[:, 1]).sum()) * (not spec.expect)
     return Dataset(
         name=graph.name,
         spec=spec,
@@ -59,7 +57,7 @@ def load_one_graph(spec: DatasetSpec, level: str, splits: int = 10) -> Dataset:
         carries=[],
         twins=np.arange(len(task.y)),
         left_out={},
-        warnings=graph.warnings + [f"{count(loops, 'self-loop')} left out, as graphs are made simple"] * bool(loops),
+        warnings=graph.warnings + ([] if spec.expect else self_loop_warnings(graph.pairs)),
         fold_remarks=fold_warnings(task, folds),
     )
 

@@ -10,14 +10,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from tenfold.core.digest import digest
-from tenfold.core.errors import DataError
-from tenfold.core.files import cache_folder, staged
+from tenfold.core.files import cache_folder, cached_folder
 from tenfold.core.graphs import Graphs, from_lines, open_graphs, to_lines
 from tenfold.core.source import fingerprint_modules
 from tenfold.core.targets import Targets, parse_targets
 from tenfold.core.wording import count
-from tenfold.data.features import Block, Encoding, content_digest
-from tenfold.data.raw import RawGraphs, Reader
+from tenfold.data.features import Encoding, content_digest, parse_encoding
+from tenfold.data.raw import RawGraphs, Reader, self_loop_warnings
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.twins import twin_groups
 
@@ -51,11 +50,6 @@ def load_packed(reader: Reader, spec: DatasetSpec) -> Packed:
     return _open(folder)
 
 
-def parse_encoding(plain: dict[str, Any]) -> Encoding:
-    blocks: dict[str, Any] = {part: Block(**plain[part]) for part in ("nodes", "edges")}
-    return Encoding(**plain | blocks)
-
-
 def _save(reader: Reader, spec: DatasetSpec, folder: Path) -> None:
     reading = reader.read()
     raw = reading.graphs
@@ -75,25 +69,20 @@ def _save(reader: Reader, spec: DatasetSpec, folder: Path) -> None:
         "fingerprint": graphs.fingerprint,
     }
     ids = to_lines(" ".join(name.splitlines()) for name in reading.ids)
-    try:
-        with staged(folder) as draft:
-            draft.mkdir()
-            graphs.save(draft)
-            per_graph: dict[str, Any] = {"y": reading.y, "ids": ids, "twins": twin_groups(graphs), **reading.splitting}
-            np.savez(draft / "labels.npz", **per_graph)
-            (draft / "about.json").write_text(json.dumps(about))
-    except OSError as error:
-        raise DataError(f"Cannot write to {cache_folder()} ({error}). Set TENFOLD_CACHE to another folder.") from error
+    per_graph: dict[str, Any] = {"y": reading.y, "ids": ids, "twins": twin_groups(graphs), **reading.splitting}
+    with cached_folder(folder) as draft:
+        graphs.save(draft)
+        np.savez(draft / "labels.npz", **per_graph)
+        (draft / "about.json").write_text(json.dumps(about))
 
 
 def _oddities(raw: RawGraphs) -> list[str]:
-    loops, empty = int((raw.pairs[:, 0] == raw.pairs[:, 1]).sum()), int((raw.sizes == 0).sum())
+    empty = int((raw.sizes == 0).sum())
     found = {
-        f"{count(loops, 'self-loop')} left out, as graphs are made simple": loops,
         f"{count(empty, 'graph')} without nodes, which no model can tell apart": empty,
         "no graph has an edge": not len(raw.pairs),
     }
-    return [text for text, number in found.items() if number]
+    return self_loop_warnings(raw.pairs) + [text for text, number in found.items() if number]
 
 
 def _open(folder: Path) -> Packed:

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from tenfold.core.targets import Targets
+from tenfold.core.wording import count
 
 
 @dataclass(frozen=True)
@@ -80,5 +81,10 @@ class Reader(Protocol):
     def read_unlabelled(self) -> Unlabelled: ...
 
 
-def numbered(count: int, first: int = 0) -> list[str]:
-    return list(map(str, range(first, first + count)))
+def self_loop_warnings(pairs: np.ndarray) -> list[str]:
+    loops = int((pairs[:, 0] == pairs[:, 1]).sum())
+    return [f"{count(loops, 'self-loop')} left out, as graphs are made simple"] if loops else []
+
+
+def numbered(items: int, first: int = 0) -> list[str]:
+    return list(map(str, range(first, first + items)))

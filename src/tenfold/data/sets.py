@@ -10,9 +10,10 @@ from tenfold.core.errors import ConfigError, DataError, one_line
 from tenfold.core.wording import some
 from tenfold.data.columns import feature_places, full_numbers, other_places, say_features, target_places
 from tenfold.data.labelled_files import FilesOrTable
-from tenfold.data.labels import Column, read_graph_targets
+from tenfold.data.labels import read_graph_targets
 from tenfold.data.raw import RawGraphs, Reading, numbered
 from tenfold.data.table import Table, naming, plain, read_rows, with_header
+from tenfold.data.values import Column
 
 SET = re.compile(r"(set|cloud|bag|object|shape|sample)([ _]?(id|name))?"), re.compile("id")
 

@@ -17,12 +17,13 @@ from tenfold.core.targets import Targets
 from tenfold.core.wording import count, some
 from tenfold.data.archive import Archive
 from tenfold.data.columns import named_targets
-from tenfold.data.labels import BOUND, Column, infer_kind, read_targets, without_gaps
+from tenfold.data.labels import infer_kind, read_targets, without_gaps
 from tenfold.data.molecules import numbered_groups, read_molecules, scaffold_groups
 from tenfold.data.raw import Reading, Unlabelled, numbered
 from tenfold.data.smiles_table import read_table
 from tenfold.data.spec import DatasetSpec
 from tenfold.data.table import Table, name_of, plain, table_in
+from tenfold.data.values import BOUND, Column
 
 ID_NAMES = re.compile(r"(.*[ _.-])?(c?id|name|num(ber)?|no\.?|index|idx|iupac)|compound|unnamed: \d+|#|")
 REJECTED = "RDKit rejects the SMILES"

@@ -9,12 +9,15 @@ from zipfile import BadZipFile
 import numpy as np
 
 from tenfold.core.digest import digest
-from tenfold.core.errors import DataError, one_line
-from tenfold.core.files import cache_folder, staged
+from tenfold.core.errors import DataError, one_line, require_readable
+from tenfold.core.files import cache_folder, staged, writing
 from tenfold.data.archive import Archive
-from tenfold.data.labels import Column, numeric_targets, read_graph_targets
+from tenfold.data.labels import numeric_targets, read_graph_targets, unnamed
 from tenfold.data.raw import RawGraphs, Reading, Unlabelled, numbered
 from tenfold.data.spec import DatasetSpec
+from tenfold.data.values import Column
+
+FORMAT = 1
 
 
 def store(
@@ -24,7 +27,7 @@ def store(
     parts = {field.name: getattr(raw, field.name) for field in fields(raw) if field.name != "extras"}
     arrays: dict[str, Any] = {key: value for key, value in parts.items() if isinstance(value, np.ndarray)}
     about = {
-        "format": 1,
+        "format": FORMAT,
         "name": name,
         "targets": targets,
         "raw": {key: value for key, value in parts.items() if key not in arrays},
@@ -33,7 +36,7 @@ def store(
     if path and path.exists() and "about.npy" not in Archive(path).sizes:
         raise DataError(f"{path} exists, and is not a file of tenfold.from_graphs. Choose another path.")
     path = path or cache_folder() / "objects" / f"{digest(about, sorted(arrays), *arrays.values())}.npz"
-    with staged(path) as draft, draft.open("wb") as file:
+    with writing(path), staged(path) as draft, draft.open("wb") as file:
         np.savez(file, about=json.dumps(about), **arrays)
     return path
 
@@ -43,6 +46,7 @@ class StoredReader:
         self.path, self.spec, self.archive = path, spec, Archive(path)
         self.archive.require_within_limit(self.archive.sizes)
         self.about = json.loads(str(self._arrays("about")["about"]))
+        require_readable(path, self.about["format"], FORMAT)
         self.name = self.about["name"]
 
     def fingerprint(self) -> str:
@@ -58,7 +62,7 @@ class StoredReader:
         if y.shape[1] > 1 and y.dtype.kind != "U":
             y, targets = numeric_targets(y.astype(np.float64), self.spec.task, self.about["targets"])
         else:
-            names = self.about["targets"] or [f"y {n + 1}" if y.shape[1] > 1 else "y" for n in range(y.shape[1])]
+            names = self.about["targets"] or unnamed(y.shape[1], "y")
             columns = [
                 Column(name, [*map(str, cells)], lambda row: f"Graph {row}", self.spec, decimal="point")
                 for name, cells in zip(names, y.T, strict=True)

@@ -13,8 +13,8 @@ from typing import Self
 from tenfold.core.errors import ConfigError, DataError, unknown
 from tenfold.core.wording import some
 from tenfold.data.archive import Archive
-from tenfold.data.labels import Column
 from tenfold.data.spec import DatasetSpec
+from tenfold.data.values import Column
 
 SEPARATORS = (",", ";", "\t", "|")
 SUFFIXES = {".csv", ".tsv", ".txt", ".smi", ".smiles", ".tab"}

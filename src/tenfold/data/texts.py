@@ -10,13 +10,14 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, DataError
-from tenfold.core.wording import count, some
+from tenfold.core.wording import count, likewise, some
 from tenfold.data.columns import ID, target_places
 from tenfold.data.labelled_files import FilesOrTable
-from tenfold.data.labels import Column, read_graph_targets
+from tenfold.data.labels import read_graph_targets
 from tenfold.data.raw import RawGraphs, Reading
 from tenfold.data.spec import DEFAULT_VECTORS
 from tenfold.data.table import Table, naming, plain, read_rows, with_header
+from tenfold.data.values import Column
 from tenfold.data.word_vectors import fingerprint_vectors, word_vectors
 
 TEXT = re.compile("text"), re.compile("document|sentence|body|content|review|tweet|message|abstract")
@@ -42,9 +43,9 @@ class TextsReader(FilesOrTable):
 
         empty = [row for row, found in enumerate(sets) if not found]
         if empty and self.spec.empty == "refuse":
-            likewise = f", like {count(len(empty) - 1, 'other')}," * (len(empty) > 1)
+            more = likewise(len(empty) - 1)
             raise DataError(
-                f"{labels[0].where(empty[0])}: the text {texts[empty[0]][:60]!r}{likewise} is an empty set, as it has "
+                f"{labels[0].where(empty[0])}: the text {texts[empty[0]][:60]!r}{more} is an empty set, as it has "
                 "only stop words or words without a vector. Remove it, or add dataset.empty=skip."
             )
         kept = [row for row, found in enumerate(sets) if found]

@@ -8,10 +8,11 @@ import numpy as np
 from tenfold.core.errors import DataError
 from tenfold.core.targets import Targets
 from tenfold.data.archive import Archive
-from tenfold.data.labels import Column, read_graph_targets
+from tenfold.data.labels import read_graph_targets, unnamed
 from tenfold.data.numbers import NumberFile, require_rows
 from tenfold.data.raw import RawGraphs, Reading, Unlabelled, numbered
 from tenfold.data.spec import DatasetSpec
+from tenfold.data.values import Column
 
 PARTS = (
     "A",
@@ -92,7 +93,7 @@ class TUReader:
         def where(row: int) -> str:
             return f"{file}, line {next(islice(file.rows(), row, None))[0]}"
 
-        names = ["target"] if len(rows[0]) == 1 else [f"target {n}" for n in range(1, len(rows[0]) + 1)]
+        names = unnamed(len(rows[0]))
         decimal = "comma" if any("," in cell for row in rows for cell in row) else "point"
         cells = zip(*rows, strict=True)
         columns = [Column(*each, where, self.spec, decimal=decimal) for each in zip(names, cells, strict=True)]

@@ -5,8 +5,8 @@ from itertools import islice
 import numpy as np
 
 from tenfold.core.colours import colour_counts, refinements
-from tenfold.core.digest import segment_sums
 from tenfold.core.graphs import Graphs
+from tenfold.core.segments import segment_sums
 
 
 def twin_groups(graphs: Graphs) -> np.ndarray:

@@ -16,7 +16,7 @@ from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, DataError, one_line
 from tenfold.core.wording import some
 from tenfold.data.archive import Archive
-from tenfold.data.labels import NUMBER
+from tenfold.data.values import NUMBER
 
 log = logging.getLogger(__name__)
 HUB_NAME = re.compile(r"(?!.*\.(txt|vec|bin|gz|zip)$)\w[\w.-]*/[\w.-]+")

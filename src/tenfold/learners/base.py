@@ -1,21 +1,16 @@
 """What the runner and the protocols know of a learner."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
-from tenfold.core.building import build, check_arguments
-from tenfold.core.errors import ConfigError, one_line
-from tenfold.core.graphs import Graphs
 from tenfold.core.nested import Tree
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
 from tenfold.learners.monitor import Monitor
 
-T = TypeVar("T")
 Arrays = Mapping[str, np.ndarray]
 GPU_SLOTS = 4  # a stack takes all of a GPU's slots, and a lone training one
 WORKER_BYTES = 4e8  # of its libraries
@@ -93,45 +88,3 @@ class LearnerType(Protocol):
 
     def predict(self, kept: Arrays, candidate: Tree, problem: Problem) -> np.ndarray:
         """For the graphs of `problem`, which are new."""
-
-
-def build_checked(key: str, spec: Any, *args: object, **offered: object) -> Any:
-    """Build a config's object while planning, so that bad arguments stop the run before it starts."""
-    check_arguments(key, spec)
-    try:
-        return build(spec, *args, **offered)
-    except ConfigError as error:
-        raise ConfigError(f"{key}: {error}") from error
-    except Exception as error:  # the user's constructor may raise anything
-        raise ConfigError(f"Cannot build {key} from {spec} ({one_line(error)}). Check its values.") from error
-
-
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    groups: dict[Hashable, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return list(groups.values())
-
-
-def outcome_of(trial: Trial, predict: Callable[[np.ndarray], np.ndarray], problem: Problem) -> Outcome:
-    """Of a fitted model, which `predict`s examples by their ids."""
-    valid, unseen = (
-        None if ids is None else predict(ids) for ids in (trial.valid.ids if trial.valid else None, trial.predict)
-    )
-    if not all(each is None or np.isfinite(each).all() for each in (valid, unseen)):
-        return Outcome(None, diverged=True)
-    return Outcome(problem.metric.score(trial.valid.y, valid) if trial.valid and valid is not None else None, unseen)
-
-
-def training_graph(problem: Problem, trial: Trial | None) -> Graphs:
-    """The one graph, which for links has the training edges alone. Without a trial those are made up."""
-    if problem.level != "links":
-        return problem.graphs
-    path = np.arange(len(problem.graphs.x) - 1)[:, None] + [0, 1]
-    return problem.graphs.with_edges(trial.train.ids if trial else path)
-
-
-def rehearsal_ids(problem: Problem, count: int = 7) -> np.ndarray:
-    """Graphs of middling size."""
-    by_size = np.argsort(problem.graphs.sizes, kind="stable")
-    return by_size[np.linspace(len(by_size) // 4, len(by_size) // 2, count).astype(int)]

@@ -11,13 +11,14 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import normalize
 
-from tenfold.core.building import build
+from tenfold.core.building import build, build_checked
 from tenfold.core.errors import ConfigError, require_choice, require_number
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, outcome_of, training_graph
+from tenfold.learners.base import WORKER_BYTES, Hardware, Job
+from tenfold.learners.common import outcome_of, training_graph
 from tenfold.learners.heads import Heads
 from tenfold.learners.monitor import Monitor
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
 
-from tenfold.core.building import build, targets_in
+from tenfold.core.building import build, build_checked, targets_in
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.graphs import Graphs
@@ -16,9 +16,10 @@ from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job, build_checked, rehearsal_ids
-from tenfold.learners.grams import cached
+from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job
+from tenfold.learners.common import rehearsal_ids
 from tenfold.learners.heads import Heads
+from tenfold.learners.matrices import cached
 from tenfold.learners.monitor import Monitor
 
 

@@ -1,6 +1,5 @@
-"""A kernel's cosine-normalised Gram matrix or features, cached in the worker that needs them."""
+"""A kernel's cosine-normalised Gram matrix."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from zipfile import BadZipFile
@@ -12,12 +11,11 @@ from tenfold.core.building import build, target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError
 from tenfold.core.files import cache_folder, staged
-from tenfold.core.graphs import Graphs, as_lists
+from tenfold.core.foreign import as_lists
+from tenfold.core.graphs import Graphs
 from tenfold.core.nested import Tree
 from tenfold.core.source import fingerprint_modules, versions
-
-CACHE_BYTES = 1 << 30
-_matrices: dict[str, Any] = {}  # of this worker, least recently used first
+from tenfold.learners.matrices import cached
 
 
 def raw_gram(kernel: Any, graphs: Graphs) -> np.ndarray:
@@ -75,21 +73,3 @@ def _stored(kernel: Tree, graphs: Graphs) -> np.ndarray:
         with suppress(OSError), staged(path) as draft:  # a full cache costs only time
             np.savez(draft, gram=gram)
     return gram
-
-
-def cached(recipe: object, graphs: Graphs, compute: Callable[[], Any]) -> Any:
-    """A dense or sparse matrix."""
-    key = digest(recipe, graphs.fingerprint)
-    if key not in _matrices:
-        _shrink(keep=0)
-    _matrices[key] = _matrices.pop(key) if key in _matrices else compute()
-    _shrink(keep=1)
-    return _matrices[key]
-
-
-def _shrink(keep: int) -> None:
-    def size(matrix: Any) -> int:
-        return int(matrix.nbytes if isinstance(matrix, np.ndarray) else 2 * matrix.data.nbytes)
-
-    while len(_matrices) > keep and sum(map(size, _matrices.values())) > CACHE_BYTES:
-        del _matrices[next(iter(_matrices))]

@@ -15,7 +15,7 @@ from tenfold.core.errors import DataError
 from tenfold.core.targets import Scale
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import grouped, outcome_of
+from tenfold.learners.common import grouped, outcome_of
 
 SUREST = 1e-6  # a probability of 0 has no logit
 

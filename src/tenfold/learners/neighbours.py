@@ -8,15 +8,16 @@ from functools import partial
 
 import numpy as np
 
-from tenfold.core.building import build
+from tenfold.core.building import build, build_checked
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_integer
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Hardware, Job, build_checked, grouped, outcome_of
-from tenfold.learners.grams import cached
+from tenfold.learners.base import WORKER_BYTES, Hardware, Job
+from tenfold.learners.common import grouped, outcome_of
+from tenfold.learners.matrices import cached
 from tenfold.learners.monitor import Monitor
 
 TIMED_SETS = 5

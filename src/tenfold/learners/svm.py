@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tenfold.core.building import build, is_built_in
+from tenfold.core.building import build, build_checked, is_built_in
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_integer, require_number
 from tenfold.core.graphs import from_arrays
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
+from tenfold.core.segments import chunks
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job, build_checked, grouped, rehearsal_ids
-from tenfold.learners.grams import CACHE_BYTES, cached, cached_gram, normalised_gram, raw_gram
+from tenfold.learners.base import WORKER_BYTES, Arrays, Hardware, Job
+from tenfold.learners.common import grouped, rehearsal_ids
+from tenfold.learners.grams import cached_gram, normalised_gram, raw_gram
+from tenfold.learners.matrices import CACHE_BYTES, cached
 from tenfold.learners.monitor import Monitor
 
 if TYPE_CHECKING:
@@ -144,7 +147,7 @@ class SVMLearner:
         if "patterns" in kept:
             return heads.predict(kernel.unit_features(new, kept["patterns"])[0], problem)
         train, found = from_arrays(kept), []
-        for ids in np.split(np.arange(len(new)), range(PREDICTED_AT_ONCE, len(new), PREDICTED_AT_ONCE)):
+        for ids in chunks(len(new), PREDICTED_AT_ONCE):
             gram = normalised_gram(kernel, train.followed_by(new.take(ids)))
             found.append(heads.predict(gram[len(train) :, : len(train)], problem))
         return np.concatenate(found)

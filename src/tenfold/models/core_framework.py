@@ -4,7 +4,8 @@ import numpy as np
 from numba import njit
 
 from tenfold.core.digest import paired
-from tenfold.core.graphs import Graphs, gather_segments, pointers
+from tenfold.core.graphs import Graphs
+from tenfold.core.segments import gather_segments, pointers
 from tenfold.models.counting import CountingKernel, Counts, joined
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from tenfold.core.digest import paired
 from tenfold.core.graphs import Graphs
+from tenfold.core.segments import chunks
 
 # A pattern in more than this share of the graphs is cheaper to multiply densely.
 COMMON = 1 / 24
@@ -56,7 +57,7 @@ class CountingKernel(ABC):
     def unit_features(self, graphs: Graphs, patterns: np.ndarray | None = None) -> tuple[sparse.csr_array, np.ndarray]:
         """Rows of length 1, in the columns of `patterns` or of all that occur; and those patterns."""
         parts = []  # a few graphs at a time, because counts take far less room once they are added up
-        for ids in np.split(np.arange(len(graphs)), range(AT_ONCE, len(graphs), AT_ONCE)):
+        for ids in chunks(len(graphs), AT_ONCE):
             counts = self.count(graphs.take(ids))
             own, column = np.unique(counts.pattern, return_inverse=True)
             part = sparse.csr_array((counts.times.astype(np.float64), (counts.graph, column)), (len(ids), len(own)))

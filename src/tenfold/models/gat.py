@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tenfold.core.errors import ConfigError, require_integer
+from tenfold.core.errors import require_heads, require_integer
 from tenfold.models.batch import Batch
 from tenfold.models.classifier import Classifier
 from tenfold.models.layers import Dropout, closed_max, glorot, message_sum, rows
@@ -18,8 +18,7 @@ class GATLayer(nn.Module):
 
     def __init__(self, d_in: int, d_out: int, heads: int, dropout: float = 0.0) -> None:
         super().__init__()
-        if heads < 1 or d_out % heads:
-            raise ConfigError(f"{heads} heads cannot share a width of {d_out}. Make the width a multiple of the heads.")
+        require_heads(heads, d_out)
         self.linear, self.drop = glorot(d_in, d_out), Dropout(dropout)
         self.attention = nn.Parameter(torch.stack([glorot(d_out // heads, heads).weight.data for _ in range(2)]))
 

@@ -44,10 +44,6 @@ def translate(x: Tensor, u: Tensor) -> Tensor:
     return project(mobius_add(x, exp0(u)))
 
 
-def distance(x: Tensor, y: Tensor) -> Tensor:
-    return 2 * norm(mobius_add(-x, y)).atanh()
-
-
 def invert(x: Tensor, mu: Tensor) -> Tensor:
     """The inversion that swaps μ and the origin: a + (‖a‖² − 1)(x − a)/‖x − a‖², with a = μ/‖μ‖².
 

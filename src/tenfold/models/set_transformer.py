@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from tenfold.core.errors import ConfigError
+from tenfold.core.errors import require_heads
 from tenfold.models.batch import Batch
 from tenfold.models.layers import to_dense
 
@@ -13,8 +13,7 @@ class MAB(nn.Module):
 
     def __init__(self, d_x: int, d_y: int, width: int, heads: int) -> None:
         super().__init__()
-        if heads < 1 or width % heads:
-            raise ConfigError(f"{heads} heads cannot share a width of {width}. Make the width a multiple of the heads.")
+        require_heads(heads, width)
         self.query, self.key, self.value = nn.Linear(d_x, width), nn.Linear(d_y, width), nn.Linear(d_y, width)
         self.out, self.heads, self.scale = nn.Linear(width, width), heads, width**-0.5
 

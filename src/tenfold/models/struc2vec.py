@@ -7,8 +7,9 @@ with equal rings are one *role*, and share a vector.
 import numpy as np
 from numba import njit
 
-from tenfold.core.digest import paired, segment_sums
+from tenfold.core.digest import paired
 from tenfold.core.graphs import Graphs
+from tenfold.core.segments import segment_sums
 from tenfold.models.skipgram import skipgram
 from tenfold.models.sp import search
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, require_choice, unknown
-from tenfold.core.graphs import Graphs, as_lists
+from tenfold.core.foreign import as_lists
+from tenfold.core.graphs import Graphs
 
 KERNELS = {
     "rw": "RandomWalk",

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tenfold.core.digest import paired
-from tenfold.core.graphs import Graphs, pointers
+from tenfold.core.graphs import Graphs
+from tenfold.core.segments import gather_segments
 from tenfold.models.counting import Counts
 from tenfold.models.wl import WeisfeilerLeman
 
@@ -14,5 +15,5 @@ class OptimalAssignment(WeisfeilerLeman):
     def count(self, graphs: Graphs) -> Counts:
         graph, colour, times = super().count(graphs).added_up()
         times = times.astype(np.int64)
-        place = np.arange(times.sum()) - pointers(times)[:-1].repeat(times)
+        _, place = gather_segments(np.zeros_like(times), times)
         return Counts(graph.repeat(times), paired(colour.repeat(times), place), np.ones(len(place)))

@@ -9,10 +9,19 @@ from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
-from tenfold.core.errors import DataError, TenfoldError, one_line, require_choice, require_number
-from tenfold.core.files import write_text
+from tenfold.core.errors import (
+    DataError,
+    NewerFormatError,
+    TenfoldError,
+    one_line,
+    require_choice,
+    require_number,
+    require_readable,
+)
+from tenfold.core.files import write_text, writing
+from tenfold.core.keys import PATH_KEYS
 from tenfold.core.metrics import METRICS
-from tenfold.core.nested import PATH_KEYS, label
+from tenfold.core.nested import label
 from tenfold.core.schema import parse
 from tenfold.record.cell import Cell
 
@@ -80,12 +89,12 @@ def read_baseline(path: Path) -> Baseline:
     record_it = f"tenfold check {path} --update dataset=... model=..."
     try:
         content = json.loads(path.read_bytes())
-        if (version := content.pop("format")) <= FORMAT:
-            baseline = parse(
-                Baseline, content | {"cells": [parse(Expected, c, "cells.") for c in content["cells"]]}, ""
-            )
-            _validate(baseline)
-            return _with_paths(baseline, lambda relative: os.path.abspath(path.parent / relative))  # noqa: PTH100
+        require_readable(path, content.pop("format"), FORMAT)
+        baseline = parse(Baseline, content | {"cells": [parse(Expected, c, "cells.") for c in content["cells"]]}, "")
+        _validate(baseline)
+        return _with_paths(baseline, lambda relative: os.path.abspath(path.parent / relative))  # noqa: PTH100
+    except NewerFormatError:
+        raise
     except OSError as error:
         raise DataError(f"Cannot read the baseline {path} ({error.strerror}). Record one: {record_it}") from error
     except (ValueError, KeyError, TypeError, AttributeError, TenfoldError) as error:
@@ -93,15 +102,12 @@ def read_baseline(path: Path) -> Baseline:
         raise DataError(
             f"The baseline {path} is damaged ({cause}). Restore it, or delete it and run: {record_it}"
         ) from error
-    raise DataError(f"{path} is in format {version}, newer than {FORMAT}. Upgrade tenfold.")
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
     relative = _with_paths(baseline, lambda full: Path(os.path.relpath(full, path.absolute().parent)).as_posix())
-    try:
+    with writing(path):
         write_text(path, json.dumps({"format": FORMAT, **asdict(relative)}, indent=2, ensure_ascii=False) + "\n")
-    except OSError as error:
-        raise DataError(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
 
 
 def _validate(baseline: Baseline) -> None:

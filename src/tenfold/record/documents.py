@@ -3,13 +3,13 @@
 import json
 import logging
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tenfold.core.errors import DataError
-from tenfold.core.files import write_text
+from tenfold.core.errors import DataError, require_readable
+from tenfold.core.files import write_text, writing
 
 FORMAT = 1
 log = logging.getLogger(__name__)
@@ -18,15 +18,14 @@ T = TypeVar("T")
 
 def write(path: Path, **content: object) -> None:
     text = _compact(content)
-    with writing(path):
+    with recording(path):
         write_text(path, f'{{"format":{FORMAT},"crc32":{zlib.crc32(text.encode())},{text[1:]}\n')
 
 
 def read(path: Path, parse: Callable[[Any], T]) -> T | None:
     try:
         content = json.loads(path.read_bytes())
-        if (version := content.pop("format")) > FORMAT:
-            raise DataError(f"{path} is in format {version}, newer than {FORMAT}. Upgrade tenfold.")
+        require_readable(path, content.pop("format"), FORMAT)
         if content.pop("crc32") != zlib.crc32(_compact(content).encode()):
             raise ValueError("its checksum is wrong")
         return parse(content)
@@ -43,15 +42,8 @@ def report_damage(path: Path) -> None:
     log.warning("%s is damaged and is ignored. `tenfold run` computes it again.", path)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise DataError(
-            f"Cannot write to {path} ({error.strerror}). Make room or choose another runs_dir; "
-            "the same command goes on from the finished trials."
-        ) from error
+def recording(path: Path) -> AbstractContextManager[None]:
+    return writing(path, "Make room or choose another runs_dir; the same command goes on from the finished trials")
 
 
 def _compact(content: object) -> str:

@@ -17,7 +17,7 @@ from tenfold.core.targets import parse_targets
 from tenfold.core.trials import Outcome, Trial
 from tenfold.record.arrays import decode, encode
 from tenfold.record.cell import Cell, FoldResult
-from tenfold.record.documents import read, report_damage, write, writing
+from tenfold.record.documents import read, recording, report_damage, write
 from tenfold.record.labels import Labels
 
 
@@ -29,7 +29,7 @@ class Record:
     def prepare(self) -> None:
         """Find out before any training that results can be kept, and that no newer tenfold has written here."""
         self.cells()
-        with writing(self.folder):
+        with recording(self.folder):
             write_text(self.folder / "cells" / ".writable", "")
             (self.folder / "cells" / ".writable").unlink(missing_ok=True)
 
@@ -70,7 +70,7 @@ class Record:
         return self.failures / f"{key}.txt"
 
     def save_failure(self, key: str, trial: Trial, traceback: str) -> Path:
-        with writing(path := self.failure_path(key)):
+        with recording(path := self.failure_path(key)):
             write_text(path, f"candidate: {json.dumps(trial.candidate)}\nseed: {trial.seed}\n\n{traceback}")
         return path
 
@@ -96,7 +96,7 @@ class Record:
         return None
 
     def save_state(self, key: str, content: bytes) -> None:
-        with writing(path := self._path("states", key, ".npz")), staged(path) as draft:
+        with recording(path := self._path("states", key, ".npz")), staged(path) as draft:
             draft.write_bytes(content)
 
     def drop_state(self, key: str) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tenfold.core.nested import TEXT_KEYS, spell
+from tenfold.core.keys import TEXT_KEYS
+from tenfold.core.nested import spell
 from tenfold.record.cell import Cell
 
 

@@ -10,14 +10,8 @@ from tenfold.core.nested import label
 from tenfold.core.wording import listed
 from tenfold.record.cell import Cell
 from tenfold.report.comparison import Comparison
-from tenfold.report.published import (
-    DEPARTURES,
-    HOLDOUT_DEPARTURE,
-    TOLERANCES,
-    Published,
-    published_for,
-    published_seconds,
-)
+from tenfold.report.departures import DEPARTURES, HOLDOUT_DEPARTURE
+from tenfold.report.published import TOLERANCES, Published, published_for, published_seconds
 from tenfold.report.standing import BASELINES, Place, Standing, judge
 from tenfold.report.table import Table, by_metric
 
@@ -63,7 +57,7 @@ class Report:
             sheet for column in self.table.columns if self.per_target and (sheet := _targets(self.table, column))
         ]
         sheets += [_timing(self.table, self.published)] if self.timing else []
-        return sheets + ([selections(self.table)] if self.selected else [])
+        return sheets + ([_selections(self.table)] if self.selected else [])
 
 
 def _scores(report: Report) -> Sheet:
@@ -211,22 +205,11 @@ def _timing(table: Table, published: bool) -> Sheet:
     return Sheet("Seconds per epoch", ["Model", *table.columns], rows, caption)
 
 
-def selections(table: Table) -> Sheet:
-    rows = [
-        [
-            *map(
-                Entry,
-                [
-                    row,
-                    column,
-                    str(number),
-                    *(METRICS[cell.metric].show(s, cell.mean) for s in (fold.validation, fold.score)),
-                    label(fold.selected),
-                ],
-            )
-        ]
-        for (row, column), cell in table.cells.items()
-        for number, fold in enumerate(cell.folds, start=1)
-    ]
+def _selections(table: Table) -> Sheet:
+    rows = []
+    for (row, column), cell in table.cells.items():
+        for number, fold in enumerate(cell.folds, start=1):
+            scores = (METRICS[cell.metric].show(score, cell.mean) for score in (fold.validation, fold.score))
+            rows.append([*map(Entry, [row, column, str(number), *scores, label(fold.selected)])])
     header = ["Model", "Dataset", "Fold", "Validation", "Test", "Selected"]
     return Sheet("Selected candidates", header, rows, "Each fold's winning candidate.", numeric=False)

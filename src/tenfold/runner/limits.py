@@ -19,8 +19,9 @@ class Limits:
     memory: float = math.inf  # resident bytes of the worker
 
     def describe(self, resource: str) -> str:
-        amount = f"{self.memory / 1e9:.3g} GB" if resource == "memory" else duration(self.time)
-        return f"over the {resource} limit of {f'{self.time:g} s' if resource == 'time' and self.time < 90 else amount}"
+        if resource == "memory":
+            return f"over the memory limit of {self.memory / 1e9:.3g} GB"
+        return f"over the time limit of {f'{self.time:g} s' if self.time < 90 else duration(self.time)}"
 
 
 def parse_amount(key: str, value: object, resource: str) -> float:

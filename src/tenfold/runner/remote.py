@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from tenfold.core.digest import digest
-from tenfold.core.files import cache_folder, staged
+from tenfold.core.files import cache_folder, cached_folder
 from tenfold.core.graphs import Graphs, from_arrays, open_graphs
 from tenfold.learners.monitor import SavedState
 from tenfold.runner.limits import Limits
@@ -72,8 +72,7 @@ class Cargo:
 
     def unload(self) -> Path:
         if not (folder := _received(self.name)).exists():
-            with staged(folder) as draft:
-                draft.mkdir()
+            with cached_folder(folder) as draft:
                 if any(isinstance(each, np.ndarray) for each in self.content.values()):
                     from_arrays(self.content).save(draft)
                     return folder

@@ -19,15 +19,12 @@ from tenfold.runner.tasks import Rehearsal
 
 log = logging.getLogger(__name__)
 REVISIT_SECONDS = 0.5  # between two looks at the jobs of other commands
-SAVE_EVERY = 180.0
 
 
 class Scheduler:
     """Earlier cells go first, so that they finish early; later ones fill the gaps between their rounds."""
 
-    def __init__(
-        self, studies: Sequence[Study], record: Record, pool: Pool, limits: Limits, save_every: float = SAVE_EVERY
-    ) -> None:
+    def __init__(self, studies: Sequence[Study], record: Record, pool: Pool, limits: Limits, save_every: float) -> None:
         self.studies, self.record, self.pool, self.limits, self.save_every = studies, record, pool, limits, save_every
         self.busy: dict[Slot, tuple[Study, Job]] = {}
         self.said: set[str] = set()

@@ -12,7 +12,8 @@ from tenfold.core.nested import Tree
 from tenfold.core.source import fingerprint_modules
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Trial
-from tenfold.learners.base import Job, Learner, grouped
+from tenfold.learners.base import Job, Learner
+from tenfold.learners.common import grouped
 from tenfold.learners.monitor import SavedState, state_name
 from tenfold.protocols.base import Assessed, NoScoreError, Rounds
 from tenfold.record.claims import Claims

@@ -89,11 +89,8 @@ class Worker:
             assert self.process
             self.process.join()
             if (code := self.process.exitcode) in (KILLED, TERMINATED):
-                return Done(
-                    Failure(
-                        "the worker was killed, perhaps for lack of memory", kind="killed" if code == KILLED else "lost"
-                    )
-                )
+                summary = "the worker was killed, perhaps for lack of memory"
+                return Done(Failure(summary, kind="killed" if code == KILLED else "lost"))
             if not self.ready:
                 raise ConfigError(
                     "A worker process could not start. In a script, call tenfold under "

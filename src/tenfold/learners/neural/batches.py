@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 import torch
 
-from tenfold.core.graphs import Graphs, gather_segments
+from tenfold.core.graphs import Graphs
+from tenfold.core.segments import chunks, gather_segments
 from tenfold.models.batch import Batch
 
 EVALUATION_NODES = 1 << 14
@@ -27,7 +28,7 @@ def epochs(count: int, batch_size: int, seed: int) -> Iterator[list[np.ndarray]]
 def evaluation_batches(count: int, batch_size: int, graphs: Graphs) -> list[np.ndarray]:
     """As few batches as are safe even for a network that pads every graph to the largest."""
     size = max(batch_size, EVALUATION_NODES // max(int(graphs.sizes.max()), 1))
-    return np.split(np.arange(count), range(size, count, size))
+    return chunks(count, size)
 
 
 def as_tensor(array: np.ndarray, device: str = "cpu") -> torch.Tensor:

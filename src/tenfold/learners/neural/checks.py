@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor
 
-from tenfold.core.building import check_arguments
+from tenfold.core.building import build_checked, check_arguments
 from tenfold.core.errors import ConfigError, one_line
 from tenfold.core.nested import Tree
 from tenfold.core.schema import parse
 from tenfold.core.task import Problem
-from tenfold.learners.base import Hardware, build_checked, rehearsal_ids
+from tenfold.learners.base import Hardware
+from tenfold.learners.common import rehearsal_ids
 from tenfold.learners.neural.batches import cut
 from tenfold.learners.neural.recipe import Recipe, materialised, network_sizes
 from tenfold.learners.neural.transforms import build_transform

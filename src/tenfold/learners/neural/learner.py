@@ -14,7 +14,8 @@ from tenfold.core.digest import digest
 from tenfold.core.nested import Tree
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial, without_stopping
-from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Arrays, Hardware, Job, grouped
+from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Arrays, Hardware, Job
+from tenfold.learners.common import grouped
 from tenfold.learners.monitor import Monitor
 from tenfold.learners.neural.aot import has_compiler
 from tenfold.learners.neural.checks import checked_network, checked_recipe, require_shapes, usable_gpus

@@ -11,7 +11,8 @@ from tenfold.core.errors import ConfigError
 from tenfold.core.nested import Tree
 from tenfold.core.task import Problem
 from tenfold.core.trials import Outcome, Traits, Trial
-from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Hardware, Job, grouped, training_graph
+from tenfold.learners.base import GPU_SLOTS, WORKER_BYTES, Hardware, Job
+from tenfold.learners.common import grouped, training_graph
 from tenfold.learners.monitor import Monitor
 from tenfold.learners.neural.checks import checked_network, checked_recipe, usable_gpus
 from tenfold.learners.neural.recipe import Recipe
@@ -39,7 +40,7 @@ class OneGraphLearner:
         self.recipes = list(recipes.values())
         networks = [checked_network(recipe, self._seen(recipe, None)) for recipe in self.recipes]
         self.reads = "x" if any(getattr(network, "reads_x", True) for network in networks) else None
-        self.notes += ["the dataset has no node features"] * len(problem.graphs.categories)
+        self.notes += ["the nodes had no features"] * len(problem.graphs.categories)
 
     def _seen(self, recipe: Recipe, trial: Trial | None) -> Problem:
         """A `pre_transform`, too, sees no held-out edge."""

@@ -42,9 +42,7 @@ class Recipe:
         require_number("model.weight_decay", self.weight_decay, zero=True)
         require_integer("model.batch_size", self.batch_size)
         require_integer("model.max_epochs", self.max_epochs)
-        require_choice(
-            "model.stop", self.stop, ["metric", "accuracy", "loss", "never"]
-        )  # the papers' name for the first
+        require_choice("model.stop", self.stop, ["metric", "accuracy", "loss", "never"])  # papers say accuracy
         require_choice("model.tie", self.tie, ["last", "first"])
         require_choice("model.categories", self.categories, ["one-hot", "indices"])
         if self.patience is not None:
@@ -65,11 +63,8 @@ class Recipe:
         return build(self.loss) if self.loss else usual_criterion(problem)
 
     def new_optimizer(self, parameters: list[Tensor]) -> Optimizer:
-        optimizer: Optimizer = build(self.optimizer, parameters, **self.optimizer_arguments())
+        optimizer: Optimizer = build(self.optimizer, parameters, lr=self.lr, weight_decay=self.weight_decay, fused=True)
         return optimizer
-
-    def optimizer_arguments(self) -> Tree:
-        return {"lr": self.lr, "weight_decay": self.weight_decay, "fused": True}
 
 
 def network_sizes(problem: Problem) -> Tree:
@@ -86,13 +81,9 @@ def network_sizes(problem: Problem) -> Tree:
     }
 
 
-def is_lazy(network: nn.Module) -> bool:
-    return any(map(nn.parameter.is_lazy, network.parameters()))
-
-
 def materialised(network: nn.Module, problem: Problem) -> nn.Module:
     """A layer such as `GCNConv(-1, 64)` gets its weights from its first batch."""
-    if is_lazy(network):
+    if any(map(nn.parameter.is_lazy, network.parameters())):
         with torch.no_grad():
             network.eval()(cut(problem.graphs, np.zeros(2, int)))
     return network.train()

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from tenfold.core.building import TARGET, build, check_arguments, locate, target_modules
+from tenfold.core.building import TARGET, build, build_checked, check_arguments, locate, target_modules
 from tenfold.core.digest import digest
 from tenfold.core.errors import ConfigError, one_line
-from tenfold.core.graphs import Graphs, cached_graphs, pointers
-from tenfold.core.pyg import STANDARD, extras_of
+from tenfold.core.foreign import STANDARD, extras_of
+from tenfold.core.graphs import Graphs, cached_graphs
+from tenfold.core.nested import as_list
+from tenfold.core.segments import chunks, pointers
 from tenfold.core.source import fingerprint_modules, versions
-from tenfold.learners.base import build_checked
 from tenfold.learners.neural.batches import cut
 from tenfold.models.batch import Batch
 
@@ -25,7 +26,7 @@ AT_ONCE = 1024
 
 def build_transform(key: str, spec: Any) -> Transform:
     """One `_target_`, or a list of them to apply in order. Each is a class, or a function of a `Data`."""
-    steps = [build_checked(key, each) if _is_class(each) else _function(key, each) for each in _listed(spec)]
+    steps = [build_checked(key, each) if _is_class(each) else _function(key, each) for each in as_list(spec)]
     return lambda data: reduce(lambda each, step: step(each), steps, data)
 
 
@@ -59,7 +60,7 @@ def _pre_transformed(graphs: Graphs, spec: Any) -> Graphs:
         return graphs
     transform = build_transform("model.pre_transform", spec)
     found: list[Any] = []
-    for ids in np.split(np.arange(len(graphs)), range(AT_ONCE, len(graphs), AT_ONCE)):
+    for ids in chunks(len(graphs), AT_ONCE):
         for data in cut(graphs, ids).to_data_list():
             seed_everything(0)  # a graph's result must not depend on those before it
             try:
@@ -89,10 +90,6 @@ def _from_data(found: Sequence[Any]) -> Graphs:
     return Graphs(
         node_ptr, edge_ptr, edges.int().numpy(), x.detach().numpy(), labels, edge_attr.detach().numpy(), extras=extras
     )
-
-
-def _listed(spec: Any) -> list[Any]:
-    return spec if isinstance(spec, list) else [spec]
 
 
 def _is_class(spec: Any) -> bool:

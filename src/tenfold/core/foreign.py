@@ -1,9 +1,11 @@
-"""What PyG's `Data` objects carry beside their standard attributes."""
+"""Graphs as PyG and GraKeL hold them, without importing either."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+from tenfold.core.graphs import Graphs
 
 STANDARD = {"x", "edge_index", "edge_attr", "y", "num_nodes", "batch", "ptr"}
 
@@ -22,4 +24,19 @@ def extras_of(graphs: Sequence[Any]) -> dict[str, np.ndarray]:
             found[f"{levels[-1 if 'edge' in key else 0]}.{key}"] = np.concatenate(arrays)
         elif len({array.shape for array in arrays}) == 1:
             found[f"graph.{key}"] = np.stack(arrays)
+    return found
+
+
+def as_lists(graphs: Graphs) -> list[list[Any]]:
+    """GraKeL's input: [adjacency matrix, node labels, edge labels]. With edge sets it would lose isolated nodes."""
+    kinds = np.zeros(len(graphs.edge_attr), int)
+    if graphs.d_edge:
+        kinds = np.unique(graphs.edge_attr, axis=0, return_inverse=True)[1].ravel()
+    found = []
+    for index, size in enumerate(graphs.sizes):
+        nodes, edges = (slice(*ptr[index : index + 2]) for ptr in (graphs.node_ptr, graphs.edge_ptr))
+        adjacency = np.zeros((size, size))
+        adjacency[tuple(graphs.edges[:, edges])] = 1
+        of_edges = dict(zip(map(tuple, graphs.edges[:, edges].T.tolist()), kinds[edges].tolist(), strict=True))
+        found.append([adjacency, dict(enumerate(graphs.node_labels[nodes].tolist())), of_edges])
     return found
