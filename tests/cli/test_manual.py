@@ -1,4 +1,4 @@
-"""Runs each `tenfold` command of the README and the manual, on small stand-ins for its data."""
+"""Runs each `tenfold` command and Python example of the README and the manual, on small stand-ins for its data."""
 
 import re
 import shlex
@@ -9,16 +9,21 @@ import numpy as np
 import pytest
 from helpers import assay, community, stratified_folds, toy_graphs, write_folds, write_rows, write_tu
 
+import tenfold
 from tenfold.api.catalog import BUILT_IN
+from tenfold.cli.overrides import expand_overrides
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 SHORT = ["budget.max_epochs=1", "budget.candidates=1", "budget.kernel_candidates=1", "tracking=none", "device=cpu"]
 
 
+def code(page, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text(encoding="utf-8"), re.DOTALL))
+
+
 def commands(page):
-    blocks = re.findall(r"```sh\n(.*?)```", PAGES[page].read_text(encoding="utf-8"), re.DOTALL)
-    lines = [line.partition(" > ")[0] for block in blocks for line in block.splitlines() if line.startswith("tenfold ")]
+    lines = [line.partition(" > ")[0] for line in code(page, "sh").splitlines() if line.startswith("tenfold ")]
     return [shlex.split(line, comments=True)[1:] for line in lines]
 
 
@@ -65,6 +70,23 @@ def test_the_commands_of_a_page_run(page, small_world, command):
             words += ["model=gin"] * (words[0] == "plan")  # one row of its table
         status, _, errors = command(*words)
         assert status == 0, f"tenfold {shlex.join(words)}\n{errors}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if code(page, "python")])
+def test_the_python_of_a_page_runs(page, small_world, monkeypatch):
+    run, cells = tenfold.run, []
+
+    def short_run(*names, overrides=None, **options):
+        short = expand_overrides([*SHORT, "workers=0"], multirun=False)[0]
+        cells.extend(found := run(*names, overrides=(overrides or {}) | short, **options))
+        return found
+
+    monkeypatch.setattr(tenfold, "run", short_run, raising=False)
+    graphs, y = toy_graphs(120)
+    write_tu("data/PTC_MR/raw", graphs[:20], y[:20], "PTC_MR")
+    users_own = {"graphs": graphs, "y": y, "patients": [n // 2 for n in range(120)], "names": range(120)}
+    exec(code(page, "python"), {"__name__": "__main__", **users_own})
+    assert {cell.status for cell in cells} == {"complete"}
 
 
 def test_every_link_between_pages_and_files_leads_somewhere():
