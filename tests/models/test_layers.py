@@ -19,8 +19,9 @@ from tenfold.models.gat import GATLayer
 from tenfold.models.gcn import GCNLayer
 from tenfold.models.jknet import JKNet
 from tenfold.models.kron import halve, normalised_laplacian
-from tenfold.models.layers import Uniform, closed_sum
+from tenfold.models.layers import Dropout, Uniform, closed_sum
 from tenfold.models.neural_fingerprint import DegreeLayer
+from tenfold.models.rwnn import WideDropout
 from tenfold.models.sage_sampled import LSTM, SampledLayer, sample_neighbours
 from tenfold.models.sum_gnn import SumLayer
 
@@ -160,3 +161,13 @@ def test_kron_reduction_keeps_every_other_node_of_a_ring_and_its_resistances():
     a, b = np.flatnonzero(kept)[:2]
     before, after = np.eye(6)[a] - np.eye(6)[b], np.array([1, -1, 0])
     assert_allclose(after @ np.linalg.pinv(reduced, 1e-9) @ after, before @ np.linalg.pinv(laplacian, 1e-9) @ before)
+
+
+@pytest.mark.parametrize("kind", [Dropout, WideDropout])
+@pytest.mark.parametrize("rate", [0.05, 0.2, 0.9])
+def test_dropout_drops_each_entry_independently_at_its_rate_and_keeps_the_mean(kind, rate):
+    torch.manual_seed(0)
+    dropped = kind(rate)(torch.ones(40_000, 7))
+    assert_close(dropped.unique(), torch.tensor([0, 1 / (1 - rate)]))
+    assert_close((dropped == 0).float().mean(dim=0), torch.full([7], rate), atol=0.01, rtol=0)
+    assert_close(dropped.T.corrcoef(), torch.eye(7), atol=0.02, rtol=0)

@@ -161,7 +161,10 @@ class Dropout(nn.Module):
     def forward(self, h: Tensor) -> Tensor:
         if not (self.training or self.at_evaluation) or (isinstance(self.rate, float) and self.rate == 0):
             return h
-        return h * ((torch.rand(h.shape, device=h.device) >= self.rate).to(h.dtype) / (1 - self.rate))
+        return h * (self._kept(h).to(h.dtype) / (1 - self.rate))
+
+    def _kept(self, h: Tensor) -> Tensor:
+        return torch.rand(h.shape, device=h.device) >= self.rate
 
 
 class Uniform(nn.Module):

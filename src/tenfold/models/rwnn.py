@@ -22,7 +22,15 @@ def walk_kernels(
     for _ in range(steps):
         x, z = neighbour_sum(x, batch), b @ z
         kernels.append(similarity * drop(x @ z.flatten(0, 1).T))
-    return pool_sum(torch.cat([k.unflatten(1, b.shape[:2]).sum(dim=2) for k in kernels], dim=1), batch)
+    return torch.cat([pool_sum(k, batch).unflatten(1, b.shape[:2]).sum(dim=2) for k in kernels], dim=1)
+
+
+class WideDropout(Dropout):
+    """Draws 16 bits for each entry of [nodes, d], four at a time. Drawing floats would take half of RWNN's step."""
+
+    def _kept(self, h: Tensor) -> Tensor:
+        bits = torch.randint(-(2**63), 2**63 - 1, (h.shape[0], -(-h.shape[1] // 4)), device=h.device)
+        return bits.view(torch.int16)[:, : h.shape[1]] >= (self.rate - 0.5) * 2**16
 
 
 class RWNN(nn.Module):
@@ -48,7 +56,7 @@ class RWNN(nn.Module):
         self.edges = nn.Parameter(torch.empty(hidden_graphs, hidden_nodes, hidden_nodes).uniform_(-1, 1))
         self.features = nn.Parameter(torch.rand(hidden_graphs, hidden_nodes, width))
         self.embed = nn.Linear(d_in, width)
-        self.drop = Dropout(dropout)
+        self.drop = WideDropout(dropout)
         self.norm = BatchNorm(hidden_graphs * (steps + 1))
         self.head = nn.Sequential(
             nn.Linear(hidden_graphs * (steps + 1), dense), nn.ReLU(), Dropout(dropout), nn.Linear(dense, d_out)

@@ -123,7 +123,8 @@ class NeuralLearner:
     def seconds(self, recipe: Recipe, graphs: int) -> float:
         """A formula, not a measurement: uncompiled, on one core, if it never stops early."""
         arithmetic = graphs * self.problem.graphs.sizes.mean() * self._network(recipe).weight_count
-        return float(recipe.max_epochs * (2e-3 * (graphs / recipe.batch_size + 1) + 2e-10 * arithmetic))
+        steps = graphs / recipe.batch_size + 1
+        return float(recipe.max_epochs * (2e-3 * steps + 1e-6 * graphs * self.rows + 2e-10 * arithmetic))
 
     def memory(self, recipe: Recipe) -> float:
         """A formula too: Adam's state, and some rows for each node and edge of a batch."""
