@@ -73,6 +73,12 @@ def test_the_caption_states_protocol_budget_folds_and_features():
     assert "On nci1: the folds of Errica et al.; node labels, but structure only for wl." in caption
 
 
+def test_the_caption_names_rows_by_their_model_unless_its_versions_saw_different_inputs():
+    cells = [made_up_cell(model, around(70), budget="standard") for model in ("gin", "dgcnn", "sp")]
+    cells += [made_up_cell("gr", around(70), inputs="structure only"), made_up_cell("sp", around(70), inputs="degrees")]
+    assert "node labels, but structure only for gr, and degrees for sp [paper]." in as_json(cells)["caption"]
+
+
 def test_of_two_versions_of_the_code_the_newer_is_shown_and_said_to_be():
     old, other = (made_up_cell("gin", around(90), dataset, updated="1") for dataset in ("nci1", "dd"))
     new = made_up_cell("gin", around(70), updated="2", fingerprints={"code": "new"})

@@ -125,18 +125,24 @@ def _caption(table: Table, settings: str, without_twins: bool) -> str:
     columns_by_setting: dict[str, list[str]] = defaultdict(list)
     for name in table.columns:
         column = table.column(name)
-        rows_by_input: dict[str, list[str]] = defaultdict(list)
-        for row, cell in column.items():
-            rows_by_input[cell.inputs].append(row)
-        usual, *unusual = sorted(rows_by_input, key=lambda inputs: -len(rows_by_input[inputs]))
-        exceptions = "".join(f", but {inputs} for {listed(rows_by_input[inputs])}" for inputs in unusual)
         first = next(iter(column.values()))
         parts = [metrics[name].title] * (len(set(metrics.values())) > 1)
         parts += [first.task] * (first.metric not in ("accuracy", "error") and first.level != "links")
-        parts += [listed(cell.fold_origin for cell in column.values()), usual + exceptions]
+        parts += [listed(cell.fold_origin for cell in column.values()), _inputs(column)]
         parts += [f"{count(first.left_out, 'row')} of the file left out"] * bool(first.left_out)
         columns_by_setting["; ".join(filter(None, parts))].append(name)
     return " ".join(sentences + [f"On {listed(names)}: {setting}." for setting, names in columns_by_setting.items()])
+
+
+def _inputs(column: dict[str, Cell]) -> str:
+    """What most rows saw, and the exceptions. A row goes without its brackets where that leaves no doubt."""
+    rows: dict[str, list[str]] = defaultdict(list)
+    for row, cell in column.items():
+        is_plain = all(other.inputs == cell.inputs for other in column.values() if other.row == cell.row)
+        rows[cell.inputs].append(cell.row if is_plain else row)
+    usual, *unusual = sorted(rows, key=lambda inputs: -len(rows[inputs]))
+    exceptions = ", and ".join(f"{inputs} for {listed(rows[inputs])}" for inputs in unusual)
+    return f"{usual}, but {exceptions}" if unusual else usual
 
 
 def _with_unit(metric: Metric) -> str:
