@@ -67,7 +67,7 @@ def overview(cells: dict[str, Cell], rows: Sequence[str]) -> Figure:
         selection.plot([fold.validation for fold in cell.folds], cell.scores, alpha=0.7, **dots)
         point = max(cell.seconds, 0.01), np.mean(cell.scores)
         compute.plot(*point, **dots | {"markersize": 7})
-        compute.annotate(row[:24], point, (0, 5), textcoords="offset points", ha="center", size=7.5, color=GREY)
+        compute.annotate(cell.row[:24], point, (0, 5), textcoords="offset points", ha="center", size=7.5, color=GREY)
 
     metric = METRICS[cell.metric].title
     folds.axvline(cell.majority, color=GREY, linestyle="--", linewidth=0.8)
