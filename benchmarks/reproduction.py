@@ -5,7 +5,7 @@ from pathlib import Path
 from tenfold.record.cell import Cell
 from tenfold.record.reference import shipped_cells
 from tenfold.report.formats.markdown import escape
-from tenfold.report.published import TOLERANCES, all_published, published_rows
+from tenfold.report.published import agrees, all_published, published_rows
 
 PAGE = Path(__file__).parents[1] / "docs" / "reproduction.md"
 MARK = "<!-- `make reference` writes all below this line. -->"
@@ -29,9 +29,8 @@ def entry(row: Row | None, cell: Cell | None) -> str:
     theirs = row["status"] or row["mean"] + f" ± {row['std']}" * bool(row["std"] and row["table"] != "link-prediction")
     if cell is None:
         return f"not run / {theirs}"
-    allowed = TOLERANCES.get(cell.level) or float(row["std"] or "inf")
     text = f"{cell.summary}{'ˢ' * (cell.budget == 'standard')} / {theirs}"
-    return f"**{text}**" if row["mean"] and abs(round(cell.mean, 1) - float(row["mean"])) > allowed else text
+    return f"**{text}**" if agrees(cell, row) is False else text
 
 
 def table(name: str, ours: dict[tuple[str, ...], Cell]) -> str:

@@ -73,13 +73,21 @@ def published_for(cell: Cell) -> list[Published]:
         mean, std = (float(row[key]) if row[key] else None for key in ("mean", "std"))
         verdict: Literal["consistent", "inconsistent", "not comparable"] = "not comparable"
         reason = OTHER_PROTOCOLS.get(row["protocol"]) or _difference(cell)
-        if mean is None or (tolerance := TOLERANCES.get(cell.level, std)) is None or cell.mean is None:
+        if (agreement := agrees(cell, row)) is None:
             reason = "one of the two has no score"
         elif not reason:
-            verdict = "consistent" if abs(round(cell.mean, 1) - mean) <= tolerance else "inconsistent"
+            verdict = "consistent" if agreement else "inconsistent"
         survey = row["protocol"] == SURVEY_PROTOCOL
         found.setdefault(survey, Published(row["source"], survey, mean, std, row["status"], verdict, reason))
     return list(found.values())
+
+
+def agrees(cell: Cell, row: dict[str, str]) -> bool | None:
+    """Is our mean, as printed, within the tolerance of that row's? `None` if a mean or the tolerance is missing."""
+    tolerance = TOLERANCES.get(cell.level, float(row["std"]) if row["std"] else None)
+    if not row["mean"] or tolerance is None or cell.mean is None:
+        return None
+    return abs(round(cell.mean, 1) - float(row["mean"])) <= tolerance
 
 
 def published_rows(cell: Cell) -> list[dict[str, str]]:
