@@ -9,8 +9,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import toy_graphs, write_tu
+from helpers import float64
 from hypothesis import settings
+from toys import toy_graphs, write_tu
 
 from tenfold.report.tracking import ENVIRONMENT
 
@@ -54,6 +55,16 @@ def toy(tmp_path):
 
 
 @pytest.fixture
+def precise():
+    """torch in float64, and seeded."""
+    import torch
+
+    with float64():
+        torch.manual_seed(0)
+        yield
+
+
+@pytest.fixture
 def command(capfd):
     """Run the command in this process, and give its exit status, standard output and standard error."""
     from tenfold.cli.main import main
@@ -85,7 +96,7 @@ def start():
 
 @pytest.fixture
 def launch(start, toy):
-    """Start `tenfold run` on the toy dataset, by default with the model of `helpers.scripted`."""
+    """Start `tenfold run` on the toy dataset, by default with the model of `scripting.scripted`."""
 
     def call(**overrides):
         usual = toy | {"model": "scripted", "budget": "quick", "workers": 1, "tracking": "none", "device": "cpu"}

@@ -4,7 +4,8 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, labelled, mutag, packed, predictions, run, write_tu
+from helpers import predictions, run
+from toys import as_networkx, labelled, mutag, packed, write_tu
 
 import tenfold
 from tenfold.data.twins import twin_groups

@@ -8,14 +8,18 @@ from tenfold.api.planning import plan_cells
 from tenfold.learners.base import Hardware
 
 
+def published_rows(table):
+    with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
+        return [row for row in csv.DictReader(file) if row["table"] == table]
+
+
 def requests(experiment, dataset=None, model=None, **overrides):
     return expand(dataset, model, {"experiment": experiment, "overrides": overrides}).requests
 
 
 @pytest.mark.parametrize("name", ["errica", "rwnn", "wlhn", "kernel-survey", "repset-graph", "ogb", "link-prediction"])
 def test_an_experiment_has_the_cells_of_its_published_table_or_says_why_not(name, caplog):
-    with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["table"] == name]
+    rows = published_rows(name)
     published = {
         (r["dataset"].lower(), r["model"]) for r in rows if r["dataset"] != "ALL" and r["protocol"] != "quoted"
     }
@@ -46,6 +50,5 @@ def test_another_model_or_a_changed_one_joins_on_the_same_terms_under_its_own_na
 
 
 def test_the_text_experiment_has_each_published_row_but_supervised_wmd():
-    with (files("tenfold.report") / "published.csv").open(encoding="utf-8") as file:
-        published = {row["model"] for row in csv.DictReader(file) if row["table"] == "repset-text"}
+    published = {row["model"] for row in published_rows("repset-text")}
     assert published - {request["name"] for request in requests("repset-text", "twitter")} == {"S-WMD"}

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import assay, run, toy_graphs, write_rows, write_tu
+from helpers import run
 from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
+from toys import assay, toy_graphs, write_rows, write_tu
 
 import tenfold
 from tenfold.data.smiles import REJECTED

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, labelled, mutag, run, toy_graphs, user_model, write_tu
+from helpers import run, user_model
+from toys import as_networkx, labelled, mutag, toy_graphs, write_tu
 
 import tenfold
 from tenfold.record import documents

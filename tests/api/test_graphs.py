@@ -4,9 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import dataset_of, mutag, plan, run, toy_graphs, write_tu
+from helpers import dataset_of, plan, run
 from numpy.testing import assert_array_equal
 from torch_geometric.data import Data, InMemoryDataset
+from toys import mutag, toy_graphs, write_tu
 
 import tenfold
 from tenfold.learners.neural.batches import cut

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import mutag, predictions, run, trial_files, user_model
+from helpers import predictions, run, trial_files, user_model
 from numpy.testing import assert_allclose
+from toys import mutag
 
 import tenfold
 from tenfold.api.options import expand
@@ -152,8 +153,10 @@ def test_editing_a_helper_recomputes_that_model_and_no_other(toy):
     assert (len(first), len(changed)) == (50, 70)
 
 
-def test_a_config_named_like_a_built_in_one_is_used_and_says_so(toy, caplog):
-    user_model("wl", "", "{learner: svm, kernel: {_target_: tenfold.models.sp.ShortestPath}}")
+@pytest.mark.parametrize("file", ["wl.yaml", "WL.yml"])
+def test_a_config_named_like_a_built_in_one_is_used_and_says_so(toy, caplog, file):
+    Path("my_conf/model").mkdir(parents=True)
+    Path("my_conf/model", file).write_text("{learner: svm, kernel: {_target_: tenfold.models.sp.ShortestPath}}")
     (cell,) = run("wl", toy, config_dir="my_conf")
     assert cell.config["model"]["candidates"] == [{"kernel": {"_target_": "tenfold.models.sp.ShortestPath"}}]
     assert "in place of the built-in model 'wl'" in caplog.text

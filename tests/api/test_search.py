@@ -1,7 +1,8 @@
 from pathlib import Path
 
 import pytest
-from helpers import models_of, plan, run
+from built_in import models_of
+from helpers import plan
 
 from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
@@ -118,10 +119,3 @@ def test_a_users_file_may_extend_a_built_in_through_hydra():
     )
     (planned,) = plan_cells(expand("mutag", "deep", {"config_dir": "mine", "seed": 5}), Hardware())
     assert [(c["kernel"]["iterations"], c["max_iter"]) for c in planned.candidates] == [(9, 5)] * 7
-
-
-def test_a_users_file_named_like_a_built_in_is_used_and_said_to_be(toy, caplog):
-    Path("mine/model").mkdir(parents=True)
-    Path("mine/model/WL.yml").write_text("{learner: svm, kernel: {_target_: tenfold.models.sp.ShortestPath}}")
-    assert run("wl", toy, config_dir="mine")[0].candidates == 1
-    assert "in place of the built-in model 'wl'" in caplog.text

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import free_port, run, stratified_folds, toy_graphs, write_folds, write_tu
+from helpers import free_port, run
+from toys import stratified_folds, toy_graphs, write_folds, write_tu
 
 from tenfold.core.folds import Fold
 

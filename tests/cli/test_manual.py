@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assay, community, stratified_folds, toy_graphs, write_folds, write_rows, write_tu
+from toys import assay, community, stratified_folds, toy_graphs, write_folds, write_rows, write_tu
 
 import tenfold
 from tenfold.api.catalog import BUILT_IN

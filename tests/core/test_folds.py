@@ -1,9 +1,9 @@
 import math
 
 import numpy as np
-from helpers import stratified_folds
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import stratified_folds
 
 from tenfold.core.folds import fingerprint_folds, stratified_holdout
 

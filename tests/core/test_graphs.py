@@ -1,7 +1,7 @@
 import pickle
 
 import numpy as np
-from helpers import mutag, packed, toy_graphs
+from toys import mutag, packed, toy_graphs
 
 from tenfold.core.graphs import pack
 

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
-from helpers import stratified_folds, toy_graphs, write_folds, write_tu
+from toys import stratified_folds, toy_graphs, write_folds, write_tu
 
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.core.folds import fingerprint_folds

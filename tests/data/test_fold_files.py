@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import stratified_folds, write_folds
+from toys import stratified_folds, write_folds
 
 from tenfold.core.errors import DataError
 from tenfold.core.folds import fingerprint_folds

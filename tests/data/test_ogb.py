@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assay, dataset_of, ogb_assay, plan, predictions, run, write_rows
+from helpers import dataset_of, plan, predictions, run
 from numpy.testing import assert_array_equal
+from toys import assay, ogb_assay, write_rows
 
 import tenfold
 from tenfold.learners.neural.recipe import Recipe

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import community, one_graph, plan, run, write_rows
+from helpers import plan, run
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from toys import community, one_graph, write_rows
 
 import tenfold
 from tenfold.core.errors import DataError, TenfoldError

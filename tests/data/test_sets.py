@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import models_of, plan, run, stratified_folds, write_folds, write_rows
+from built_in import models_of
+from helpers import plan, run
 from numpy.testing import assert_allclose, assert_array_equal
+from toys import stratified_folds, write_folds, write_rows
 
 import tenfold
 from tenfold.core.errors import ConfigError, DataError

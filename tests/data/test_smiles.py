@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assay, dataset_of, plan, run, write_rows
+from helpers import dataset_of, plan, run
+from toys import assay, write_rows
 
 import tenfold
 from tenfold.core.errors import TenfoldError

@@ -7,9 +7,11 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import models_of, mutag, packed, renumbered, run, toy_graphs, write_tu
+from built_in import models_of
+from helpers import run
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import mutag, packed, renumbered, toy_graphs, write_tu
 
 from tenfold.core.errors import ConfigError, DataError
 from tenfold.data.dataset import load_dataset

@@ -5,19 +5,11 @@ import os
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import (
-    NETWORKS,
-    assert_resumes,
-    classes,
-    float64,
-    labelled,
-    packed,
-    run,
-    small_candidate,
-    toy_graphs,
-    user_model,
-)
+from built_in import NETWORKS, small_candidate
+from helpers import float64, run, user_model
 from numpy.testing import assert_allclose
+from oracles import assert_resumes
+from toys import classes, labelled, packed, toy_graphs
 
 from tenfold.api.options import expand
 from tenfold.api.planning import plan_cells

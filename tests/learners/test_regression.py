@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from helpers import packed, plan, predictions, run, stratified_folds, toy_graphs, write_folds, write_tu
+from helpers import plan, predictions, run
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.kernel_ridge import KernelRidge
+from toys import packed, stratified_folds, toy_graphs, write_folds, write_tu
 
 import tenfold
 from tenfold.core.metrics import METRICS

@@ -2,7 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import NETWORKS, assert_resumes, classes, packed, plan, toy_graphs
+from built_in import NETWORKS
+from helpers import plan
+from oracles import assert_resumes
+from toys import classes, packed, toy_graphs
 
 from tenfold.core.nested import merge
 from tenfold.core.trials import Trial

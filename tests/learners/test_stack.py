@@ -7,22 +7,12 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import (
-    NETWORKS,
-    classes,
-    float64,
-    labelled,
-    ogb_assay,
-    packed,
-    plan,
-    problem_for,
-    small_candidate,
-    toy_graphs,
-    user_model,
-)
+from built_in import NETWORKS, problem_for, small_candidate
+from helpers import plan, user_model
 from numpy.testing import assert_allclose
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
+from toys import classes, labelled, ogb_assay, packed, toy_graphs
 
 from tenfold.api.catalog import Catalog
 from tenfold.api.options import expand
@@ -52,11 +42,7 @@ GRAPHS = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(4)), *toy_graphs(
 X = np.random.RandomState(0).rand(sum(map(len, GRAPHS)), 4)
 TASK = classes(packed(GRAPHS, X), np.arange(60) % 2)
 
-
-@pytest.fixture(autouse=True)
-def precise():
-    with float64():
-        yield
+pytestmark = pytest.mark.usefixtures("precise")
 
 
 def members(network):

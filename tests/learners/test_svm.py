@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from helpers import as_networkx, classes, mutag, packed, plan, run, toy_graphs
+from helpers import plan, run
+from oracles import for_grakel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
+from toys import as_networkx, classes, mutag, packed, toy_graphs
 
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware
@@ -11,10 +13,10 @@ from tenfold.learners.svm import SVMLearner
 
 
 def test_a_cell_equals_grakel_under_scikit_learns_grid_search():
-    grakel, nx = pytest.importorskip("grakel"), pytest.importorskip("networkx")
+    grakel = pytest.importorskip("grakel")
     (cell,) = run("sp", {"dataset": "mutag"}, budget="paper")
     dataset = mutag()
-    graphs = [grakel.Graph(nx.to_numpy_array(g), dict(g.nodes(data="label"))) for g in as_networkx(dataset.task.graphs)]
+    graphs = for_grakel(as_networkx(dataset.task.graphs))
     gram, y = grakel.ShortestPath(normalize=True).fit_transform(graphs), dataset.task.y
     for fold, result in zip(dataset.folds, cell.folds, strict=True):
         known = fold.known

@@ -6,8 +6,10 @@ from functools import cache
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import classes, float64, labelled, models_of, packed, plan, problem_for, renumbered, toy_graphs
+from built_in import models_of, problem_for
+from helpers import plan
 from numpy.testing import assert_allclose, assert_array_equal
+from toys import classes, labelled, packed, renumbered, toy_graphs
 
 from tenfold.api.catalog import Catalog
 from tenfold.core.graphs import to_lines
@@ -23,7 +25,6 @@ GRAPHS, Y = toy_graphs(36)
 KNOWN, UNSEEN = [*GRAPHS[:30], labelled(nx.cycle_graph(30))], GRAPHS[30:]
 DEGENERATE = [labelled(nx.empty_graph(1)), labelled(nx.empty_graph(5))]
 # The forest reads SMILES, so it has a test of its own below.
-# The first and last candidate of each grid, and the branches that neither takes.
 MODELS = {name: model for name, model in models_of("graphs").items() if name != "ecfp-rf"}
 # GraKeL's kernels are slow, so they get their quick candidate and smaller graphs.
 BY_GRAKEL = [name for name, model in MODELS.items() if "survey" in model.get("kernel", {}).get("_target_", "")]
@@ -32,6 +33,7 @@ SMALL = [
     for n, g in enumerate(GRAPHS)
 ]
 SMALL = [graph for graph in SMALL if graph.edges]
+# The first and last candidate of each grid, and the branches that neither takes.
 CASES = [(name, end, ()) for name in MODELS if name not in BY_GRAKEL for end in (0, -1)]
 CASES += [(name, 0, (("budget", "quick"),)) for name in BY_GRAKEL]
 CASES += [("graphsage", 0, (("model.network.aggregator", "max"),)), ("baseline", -1, (("dataset.features", "degree"),))]
@@ -39,9 +41,8 @@ CASES += [("hgcn", 1, (("model.network.manifold", "hyperboloid"),)), ("jknet", 0
 
 
 @pytest.fixture(params=CASES, ids=lambda case: "-".join(map(str, flatten({"": case[:2], **dict(case[2])}).values())))
-def case(request):
-    with float64():
-        yield request.param
+def case(request, precise):
+    return request.param
 
 
 @cache

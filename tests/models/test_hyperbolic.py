@@ -1,6 +1,6 @@
 import pytest
 import torch
-from helpers import ball_distance, float64
+from oracles import ball_distance
 from torch.testing import assert_close
 
 from tenfold.models import hyperboloid, poincare
@@ -13,10 +13,8 @@ def minkowski(x, y):
 
 
 @pytest.fixture
-def vectors():
-    with float64():
-        torch.manual_seed(0)
-        yield torch.randn(3, 50, 4) / 2
+def vectors(precise):
+    return torch.randn(3, 50, 4) / 2
 
 
 def to_ball(x):

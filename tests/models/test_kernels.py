@@ -4,8 +4,10 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, labelled, mutag, packed, plan, run, toy_graphs
+from helpers import plan, run
 from numpy.testing import assert_allclose, assert_array_equal
+from oracles import for_grakel
+from toys import as_networkx, labelled, mutag, packed, toy_graphs
 
 import tenfold
 from tenfold.core.building import build
@@ -25,10 +27,6 @@ grakel = pytest.importorskip("grakel")
 @pytest.fixture(params=["molecules", "random, with isolated nodes"])
 def graphs(request):
     return as_networkx(mutag().task.graphs) if request.param == "molecules" else toy_graphs(40)[0]
-
-
-def for_grakel(graphs):
-    return [grakel.Graph(nx.to_numpy_array(g, sorted(g)), dict(g.nodes(data="label"))) for g in graphs]
 
 
 @pytest.mark.parametrize("iterations", [1, 4, 7])

@@ -4,12 +4,12 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import float64, packed, toy_graphs
 from numpy.testing import assert_allclose
 from torch import nn
 from torch.nn import functional as F
 from torch.testing import assert_close
 from torch_geometric import nn as pyg
+from toys import packed, toy_graphs
 
 from tenfold.learners.neural.batches import cut
 from tenfold.learners.neural.transforms import prepared
@@ -29,9 +29,8 @@ GRAPHS = packed(toy_graphs(7)[0])
 
 
 @pytest.fixture
-def batch():
-    with float64(), torch.no_grad():
-        torch.manual_seed(0)
+def batch(precise):
+    with torch.no_grad():
         batch = cut(GRAPHS, np.arange(7))
         batch.x = torch.randn(batch.num_nodes, 8)
         yield batch
@@ -165,9 +164,10 @@ def test_kron_reduction_keeps_every_other_node_of_a_ring_and_its_resistances():
 
 @pytest.mark.parametrize("kind", [Dropout, WideDropout])
 @pytest.mark.parametrize("rate", [0.05, 0.2, 0.9])
-def test_dropout_drops_each_entry_independently_at_its_rate_and_keeps_the_mean(kind, rate):
+def test_dropout_drops_each_entry_independently_at_its_rate_and_only_in_training(kind, rate):
     torch.manual_seed(0)
     dropped = kind(rate)(torch.ones(40_000, 7))
     assert_close(dropped.unique(), torch.tensor([0, 1 / (1 - rate)]))
     assert_close((dropped == 0).float().mean(dim=0), torch.full([7], rate), atol=0.01, rtol=0)
     assert_close(dropped.T.corrcoef(), torch.eye(7), atol=0.02, rtol=0)
+    assert_close(kind(rate).eval()(dropped), dropped)

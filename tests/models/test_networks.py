@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 import torch
-from helpers import float64, packed, toy_graphs
 from torch import nn
 from torch.nn import functional as F
 from torch.testing import assert_close
 from torch_geometric import nn as pyg
 from torch_geometric.utils import add_self_loops, to_dense_adj, to_dense_batch
+from toys import packed, toy_graphs
 
 from tenfold.learners.neural.batches import cut
 from tenfold.models import layers
@@ -21,12 +21,10 @@ from tenfold.models.wlhn import WLHN
 
 
 @pytest.fixture
-def batch():
-    with float64():
-        torch.manual_seed(0)
-        batch = cut(packed(toy_graphs(7)[0]), np.arange(7))
-        batch.x = torch.randn(batch.num_nodes, 8)
-        yield batch
+def batch(precise):
+    batch = cut(packed(toy_graphs(7)[0]), np.arange(7))
+    batch.x = torch.randn(batch.num_nodes, 8)
+    return batch
 
 
 def test_gin_layer(batch):
@@ -55,13 +53,6 @@ def test_masked_batch_norm_equals_torchs_on_the_real_rows(batch):
     ours, theirs, mask = layers.BatchNorm(8), nn.BatchNorm1d(8), torch.arange(batch.num_nodes) < 40
     assert_close(ours(batch.x, mask)[:40], theirs(batch.x[:40]))
     assert_close(ours.eval()(batch.x, mask)[:40], theirs.eval()(batch.x[:40]))
-
-
-def test_dropout_keeps_the_mean_and_only_acts_in_training(batch):
-    drop, ones = layers.Dropout(0.2), torch.ones(100_000)
-    assert set(drop(ones).tolist()) == {0, 1.25}
-    assert drop(ones).mean() == pytest.approx(1, abs=0.01)
-    assert_close(drop.eval()(ones), ones)
 
 
 def test_dgcnn_equals_sort_aggregation_and_convolutions(batch):

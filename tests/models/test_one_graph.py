@@ -4,13 +4,14 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import float64, models_of, packed
+from built_in import models_of
 from numpy.testing import assert_allclose
 from scipy.stats import chisquare
 from torch.distributions import Normal, kl_divergence
 from torch.nn import functional as F
 from torch.testing import assert_close
 from torch_geometric.nn import GCNConv
+from toys import packed
 
 from tenfold.api.levels import model_for
 from tenfold.api.search import Budget, candidates
@@ -25,12 +26,7 @@ from tenfold.models.skipgram import huffman_paths
 KARATE = nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(1))
 WORDS = packed([KARATE], np.random.RandomState(0).rand(35, 40) < 0.1)
 
-
-@pytest.fixture(autouse=True)
-def precise():
-    with float64():
-        torch.manual_seed(0)
-        yield
+pytestmark = pytest.mark.usefixtures("precise")
 
 
 @pytest.mark.parametrize("tile", [8, 100])

@@ -5,11 +5,13 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import float64, packed, run, small_candidate
+from built_in import small_candidate
+from helpers import run
 from numpy.testing import assert_allclose, assert_array_equal
 from torch.nn import functional as F
 from torch.testing import assert_close
 from torch_geometric.nn.aggr import AttentionalAggregation
+from toys import packed
 
 import tenfold
 from tenfold.core.building import build
@@ -21,12 +23,7 @@ from tenfold.models.struc2vec import LAYERS, rings, struc2vec, warp
 
 SET_MODELS = ["deepsets", "nn-mean", "nn-max", "nn-attention", "set-transformer", "repset", "approx-repset"]
 
-
-@pytest.fixture(autouse=True)
-def precise():
-    with float64():
-        torch.manual_seed(0)
-        yield
+pytestmark = pytest.mark.usefixtures("precise")
 
 
 def sets(*elements):

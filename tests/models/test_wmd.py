@@ -4,10 +4,10 @@ from itertools import product
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import classes, packed
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
+from toys import classes, packed
 
 from tenfold.core.trials import Trial
 from tenfold.learners.base import Hardware

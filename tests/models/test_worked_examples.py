@@ -4,8 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from helpers import ball_distance, float64, mutag, packed
 from numpy.testing import assert_allclose
+from oracles import ball_distance
+from toys import mutag, packed
 
 from tenfold.learners.neural.batches import cut
 from tenfold.models import poincare
@@ -15,11 +16,7 @@ from tenfold.models.layers import neighbour_sum, pool_max, pool_mean, pool_sum
 from tenfold.models.rwnn import walk_kernels
 from tenfold.models.wlhn import lay_out
 
-
-@pytest.fixture(autouse=True)
-def precise():
-    with float64():
-        yield
+pytestmark = pytest.mark.usefixtures("precise")
 
 
 def batch_of(graph):
@@ -70,7 +67,6 @@ def test_mobius_addition():
 
 
 def test_inversion_equals_its_definition():
-    torch.manual_seed(0)
     x, mu = torch.rand(2, 50, 4) - 0.5
     a = mu / poincare.dot(mu, mu)
     expected = a + (poincare.dot(a, a) - 1) * (x - a) / poincare.dot(x - a, x - a)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from helpers import as_networkx, mutag, predictions, run, stratified_folds, toy_graphs, write_folds, write_tu
+from helpers import predictions, run
 from numpy.testing import assert_array_equal
+from toys import as_networkx, mutag, stratified_folds, toy_graphs, write_folds, write_tu
 
 from tenfold.core.trials import Outcome, Traits
 from tenfold.protocols.base import NoScoreError

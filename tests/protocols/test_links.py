@@ -5,11 +5,13 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import community, models_of, one_graph, plan, run, user_model
+from built_in import models_of
+from helpers import plan, run, user_model
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.metrics import average_precision_score, roc_auc_score
+from toys import community, one_graph
 
 import tenfold
 from tenfold.core.errors import ConfigError, DataError

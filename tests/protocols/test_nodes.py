@@ -5,9 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assert_resumes, community, models_of, one_graph, plan, run, user_model
+from built_in import models_of
+from helpers import plan, run, user_model
 from numpy.testing import assert_array_equal
+from oracles import assert_resumes
 from sklearn.metrics import normalized_mutual_info_score
+from toys import community, one_graph
 
 import tenfold
 from tenfold.core.errors import ConfigError

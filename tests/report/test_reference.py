@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import as_networkx, mutag, renumbered, run, write_tu
+from helpers import run
+from toys import as_networkx, mutag, renumbered, write_tu
 
 import tenfold
 from tenfold.core.errors import ConfigError

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from helpers import stratified_folds
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
+from toys import stratified_folds
 
 from tenfold.report.plots import cliques
 from tenfold.report.statistics import corrected_t_test, critical_difference, friedman, holm, ranks

@@ -3,7 +3,8 @@ import shlex
 from dataclasses import replace
 
 import pytest
-from helpers import around, made_up_cell, run
+from helpers import run
+from made_up import around, made_up_cell
 
 import tenfold
 from tenfold.cli.overrides import expand_overrides

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import predictions, run, toy_graphs, trial_files, user_model, write_tu
+from helpers import predictions, run, trial_files, user_model
 from numpy.testing import assert_array_equal
+from toys import toy_graphs, write_tu
 
 import tenfold
 from tenfold.api.catalog import BUILT_IN
