@@ -10,9 +10,12 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from helpers import around, made_up_cell, run, toy_graphs, write_tu
+from helpers import run
+from made_up import around, made_up_cell
 from markdown_it import MarkdownIt
+from toys import toy_graphs, write_tu
 
 import tenfold
 
@@ -79,6 +82,16 @@ def test_a_name_stays_text_in_the_plots():
     assert len(images) == 3
     for image in images:
         assert any(NAMES[2] in text for text in ElementTree.fromstring(base64.b64decode(image)).itertext())
+
+
+def test_equal_points_get_names_that_stand_apart_and_tell_budgets():
+    cases = [("wl", "paper"), ("gin", "paper"), ("gin", "quick")]
+    page = tenfold.table([made_up_cell(model, around(70), budget=budget) for model, budget in cases], "html")
+    image = ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]+)" alt="Scores per', page)[1]))
+    texts = image.findall(".//*[@id='axes_3']//{*}text")
+    heights = {text.text: float(text.get("y")) for text in texts if text.text.startswith(("wl", "gin"))}
+    assert heights.keys() == {"wl", "gin [paper]", "gin [quick]"}
+    assert np.diff(sorted(heights.values())).min() > 9, "the height of a letter"
 
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)

@@ -65,9 +65,6 @@ def overview(cells: dict[str, Cell], rows: Sequence[str]) -> Figure:
         folds.plot(cell.scores, place + np.linspace(-0.2, 0.2, len(cell.folds)), alpha=0.7, **dots)
         folds.plot([cell.mean] * 2, [place - 0.35, place + 0.35], color="black")
         selection.plot([fold.validation for fold in cell.folds], cell.scores, alpha=0.7, **dots)
-        point = max(cell.seconds, 0.01), np.mean(cell.scores)
-        compute.plot(*point, **dots | {"markersize": 7})
-        compute.annotate(cell.row[:24], point, (0, 5), textcoords="offset points", ha="center", size=7.5, color=GREY)
 
     metric = METRICS[cell.metric].title
     folds.axvline(cell.majority, color=GREY, linestyle="--", linewidth=0.8)
@@ -75,10 +72,23 @@ def overview(cells: dict[str, Cell], rows: Sequence[str]) -> Figure:
     folds.set(title=f"Test score per {cell.over[:-1]}", xlabel=metric, ylim=(len(cells) - 0.5, -0.5))
     selection.axline((np.mean(cell.scores),) * 2, slope=1, color=GREY, linewidth=0.8)
     selection.set(title="Validation against test", xlabel=f"validation {metric}", ylabel=f"test {metric}")
-    compute.set(title="Score against compute", xlabel="seconds", ylabel=f"mean test {metric}", xscale="log")
-    compute.margins(0.15)
-    _plain_logarithms(compute.xaxis)
+    _score_against_compute(compute, cells, rows)
+    compute.set(title="Score against compute", xlabel="seconds", ylabel=f"mean test {metric}")
     return figure
+
+
+def _score_against_compute(axes: Axes, cells: dict[str, Cell], rows: Sequence[str]) -> None:
+    """The names stand in a column, in the order of the scores, because beside close points they would overlap."""
+    names = [cell.row for cell in cells.values()]
+    line = {"arrowstyle": "-", "color": GREY, "linestyle": ":", "linewidth": 0.6, "relpos": (0, 0.5)}
+    for place, (row, cell) in enumerate(sorted(cells.items(), key=lambda item: np.mean(item[1].scores))):
+        point = max(cell.seconds, 0.01), float(np.mean(cell.scores))
+        axes.plot(*point, "o", color=_colour(row, rows), markersize=7, zorder=4)
+        name, spot = (cell.row if names.count(cell.row) == 1 else row)[:40], (1.02, (place + 0.5) / len(cells))
+        axes.annotate(name, point, spot, textcoords="axes fraction", va="center", arrowprops=line)
+    axes.set_xscale("log")
+    axes.margins(0.1)
+    _plain_logarithms(axes.xaxis)
 
 
 @_as_image
