@@ -1,4 +1,7 @@
-"""Finding the header of a table of molecules, by its column of SMILES."""
+"""Finding the header of a table of molecules, by its column of SMILES.
+
+`read_rows` picks the separator before the header, so it would split a lone column "Canonical SMILES" at its space.
+"""
 
 import re
 from dataclasses import dataclass
