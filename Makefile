@@ -3,16 +3,20 @@ PYTHON ?= python3
 TORCH_INDEX ?=
 RUNS ?= runs
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 SUITES ?= mutag nci1 scaling kernels compositions overhead
 
-.PHONY: run test lint gate bench bench-gpu reference ui install
+.PHONY: run test test-slow lint gate bench bench-gpu reference ui install
 
 run: install
 	$(BIN)/tenfold run -m dataset=mutag budget=quick runs_dir="$(RUNS)" \
 		model=sp,gr,wl,baseline,gin,graphsage,dgcnn,diffpool,rwnn,wlhn
 
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(PYTEST) -m "not slow"
+
+test-slow: install
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/ruff check .

@@ -75,6 +75,7 @@ def test_stored_scores_are_never_read(toy):
     assert tenfold.check("gate.json", **HERE).passed
 
 
+@pytest.mark.slow
 def test_gin_passes_under_other_seeds_and_fails_without_its_neighbour_sum(monkeypatch):
     """Cycles and stars of the same sizes, with one label: only the edges tell them apart."""
     graphs = [labelled(shape) for n in range(6, 36) for shape in (nx.cycle_graph(n), nx.star_graph(n - 1))]

@@ -113,6 +113,7 @@ def test_bad_input_is_told_in_a_line_or_two_before_anything_trains(command, argu
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_a_wheel_works_in_an_empty_folder(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", CHECKOUT]
     subprocess.run(build, check=True, capture_output=True)

@@ -187,6 +187,7 @@ def test_odd_datasets_are_read_back(data):
     assert np.array_equal(found.graphs.node_labels[:, None] == found.graphs.node_labels, alike)
 
 
+@pytest.mark.slow
 def test_every_model_runs_with_empty_graphs_and_a_class_of_one(caplog):
     graphs, y = toy_graphs(22)
     graphs[3:5], y[7] = [nx.empty_graph(0), nx.empty_graph(3)], 5

@@ -22,6 +22,7 @@ from tenfold.learners.neural.learner import NeuralLearner
 needs_compiler = pytest.mark.skipif(not aot.has_compiler(), reason="needs a C++ compiler")
 
 
+@pytest.mark.slow
 @needs_compiler
 @pytest.mark.parametrize("network", NETWORKS if os.environ.get("TENFOLD_COMPILE_ALL") else ["gin"])
 def test_compiled_and_uncompiled_trainings_agree(network, monkeypatch):

@@ -55,6 +55,7 @@ def test_above_the_limit_a_linear_model_takes_over_and_the_table_says_so():
     assert "a linear model on the kernel's features, as there are over 100 graphs" in tenfold.table([cell])
 
 
+@pytest.mark.slow
 def test_a_network_learns_targets_of_any_scale_and_the_lowest_error_wins():
     overrides = dataset("R", Y) | {"protocol.repeats": 1, "model.grid.lr": [0.03, 1e-9], "metric": "mae"}
     overrides |= {"budget.max_epochs": 80, "model.batch_size": 16}

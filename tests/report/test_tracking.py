@@ -69,6 +69,7 @@ def test_a_stalled_server_costs_one_warning_and_no_result(toy, monkeypatch, capl
     assert caplog.text.count("MLflow was not updated") == 1
 
 
+@pytest.mark.slow
 def test_a_locked_deleted_or_moved_database_costs_no_result(toy, launch, monkeypatch, caplog):
     assert launch(model="sp", tracking="mlflow").wait() == 0
     with closing(sqlite3.connect("runs/mlflow.db")) as other, monkeypatch.context() as patch:
@@ -100,6 +101,7 @@ def test_no_run_stays_running_after_a_resume(toy, tmp_path, monkeypatch):
     assert not client.search_runs([found[0].info.experiment_id], "status = 'RUNNING'", ViewType.ALL)
 
 
+@pytest.mark.slow
 def test_a_server_that_stops_mid_run_is_caught_up_without_duplicates(toy, start, launch, tmp_path, monkeypatch):
     def serve():
         options = "--host=127.0.0.1", f"--port={port}", "--workers=1", f"--backend-store-uri=sqlite:///{tmp_path}/s.db"

@@ -41,6 +41,7 @@ def cluster(start):
     return Cluster(start)
 
 
+@pytest.mark.slow
 def test_two_workers_give_the_local_scores_and_send_their_states_home(toy, cluster, monkeypatch):
     for name in "ab":
         cluster.worker(name)
@@ -57,6 +58,7 @@ def test_two_workers_give_the_local_scores_and_send_their_states_home(toy, clust
         assert not list(Path(name).glob("**/trials"))
 
 
+@pytest.mark.slow
 def test_a_worker_may_die_or_join_late_and_gets_the_model_as_it_was_at_launch(toy, cluster, launch):
     module = scripted()
     local = run_scripted(toy, runs_dir="local")
@@ -76,6 +78,7 @@ def test_a_worker_may_die_or_join_late_and_gets_the_model_as_it_was_at_launch(to
     assert len(fits()) == 2 * SCRIPTED_TRIALS + 1
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_dies_ends_the_run_with_a_message(cluster, launch, monkeypatch):
     scripted()
     script("if len(os.listdir(HOME / 'fits')) > 3: time.sleep(1000)")
@@ -89,6 +92,7 @@ def test_a_scheduler_that_dies_ends_the_run_with_a_message(cluster, launch, monk
     assert (process.returncode, len(trial_files())) == (2, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_the_default_cluster_listens_on_loopback_and_ends_with_its_command(launch, sent):
     scripted()

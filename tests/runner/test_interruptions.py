@@ -13,6 +13,7 @@ from scripting import SCRIPTED_TRIALS, fits, is_gone, run_scripted, script, scri
 import tenfold
 
 
+@pytest.mark.slow
 def test_a_network_killed_at_random_moments_ends_with_the_scores_of_an_unbroken_run(toy, launch):
     short, moments = {"budget.max_epochs": 12, "protocol.repeats": 1}, random.Random(0)
     for kill in range(1, 4):
@@ -29,6 +30,7 @@ def test_a_network_killed_at_random_moments_ends_with_the_scores_of_an_unbroken_
     assert not list(Path("runs/states").glob("[!.]*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_a_stopped_command_leaves_no_process_and_keeps_what_is_finished(toy, launch, sent, status):
     scripted()
@@ -47,6 +49,7 @@ def test_a_stopped_command_leaves_no_process_and_keeps_what_is_finished(toy, lau
     assert finished and finished.items() < trial_files().items()
 
 
+@pytest.mark.slow
 def test_a_terminated_worker_costs_its_job_a_second_start_and_nothing_else(toy, caplog):
     scripted()
     script("if once(): os.kill(os.getpid(), signal.SIGTERM)")

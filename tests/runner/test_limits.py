@@ -10,6 +10,7 @@ from tenfold.core.processes import usable_bytes
 from tenfold.runner.limits import parse_amount
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("resource", "excess", "low", "high", "starts"),
     [
@@ -48,6 +49,7 @@ ALONE = "(HOME / 'company').touch() if len(os.listdir(HOME / 'busy')) > 1 else N
 BUSY = f"(me := HOME / 'busy' / str(os.getpid())).touch(); time.sleep(0.02); {ALONE}; me.unlink()"
 
 
+@pytest.mark.slow
 def test_jobs_that_do_not_fit_in_memory_together_take_turns(toy, monkeypatch):
     scripted()
     Path("busy").mkdir()
@@ -61,6 +63,7 @@ def test_jobs_that_do_not_fit_in_memory_together_take_turns(toy, monkeypatch):
     assert run_scripted(toy | {"limits.time": "1m"}, workers=2, runs_dir="roomy").status == "complete"
 
 
+@pytest.mark.slow
 def test_a_killed_job_runs_again_alone_before_it_counts_as_oor(toy, caplog):
     scripted()
     script("if once(): os.kill(os.getpid(), signal.SIGKILL)")

@@ -41,6 +41,7 @@ def faulty(faults):
     )
 
 
+@pytest.mark.slow
 def test_scores_are_identical_with_any_number_of_workers(toy):
     models = ["gr", "gin", "dgcnn"]
     one, two, inline = (run(models, toy | SHORT, workers=count, runs_dir=f"runs{count}") for count in (1, 2, 0))
@@ -90,6 +91,7 @@ def test_a_changed_data_file_is_recomputed(toy):
     assert [shown.id for shown in tenfold.load()] == [cell.id]
 
 
+@pytest.mark.slow
 def test_a_changed_shared_layer_is_recomputed_and_a_changed_comment_is_not(toy, tmp_path):
     package = shutil.copytree(Path(tenfold.__file__).parent, tmp_path / "copy" / "tenfold")
     shutil.copytree(BUILT_IN, package / "conf", dirs_exist_ok=True)
@@ -119,6 +121,7 @@ def test_code_that_changes_under_a_loaded_model_gives_no_score(toy):
     assert "code changed" in cell.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fault", "told"), [("raise", "RuntimeError: out of cheese"), ("crash", "exit code 9")])
 def test_a_model_that_always_fails_is_given_up_and_the_others_finish(toy, command, fault, told):
     faulty([fault])

@@ -14,6 +14,7 @@ import tenfold
 JOB_SCRIPT = Path(__file__).parents[2] / "examples" / "slurm-array.sh"
 
 
+@pytest.mark.slow
 def test_four_commands_started_together_share_the_trials_and_print_one_table(toy, launch):
     scripted()
     script("while len({name.partition('-')[0] for name in os.listdir(HOME / 'fits')}) < 4: time.sleep(0.02)")
@@ -26,6 +27,7 @@ def test_four_commands_started_together_share_the_trials_and_print_one_table(toy
     assert tenfold.load()[0].folds == run_scripted(toy, runs_dir="alone").folds
 
 
+@pytest.mark.slow
 def test_status_follows_a_run_and_a_dead_commands_trials_go_to_another(toy, launch, command):
     def shown():
         (cell,) = json.loads(command("status", "--format", "json")[1])["cells"]
